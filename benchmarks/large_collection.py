@@ -1,9 +1,9 @@
 """A collection of any size, about invented artists that differ from each other.
 
-Each artist blends three of the corpus's: one, another of its genre, and any third. Its three pages are
-passages drawn at random from their own pages. Their names become its name, and the other musicians in a
-passage become invented ones too, mostly of the same cohort of 3,000. Each cohort spells rare words its own
-way, so the vocabulary keeps growing.
+Each artist blends four of the corpus's, in random shares: three of one genre, and any fourth. Its three
+pages are passages drawn at random from their own pages. Their names become its name, and the other
+musicians in a passage become invented ones too, mostly of the same cohort of 3,000. Each cohort spells rare
+words its own way, so the vocabulary keeps growing.
 """
 
 import csv
@@ -78,8 +78,8 @@ def write_collection(corpus: Path, folder: Path, size: int) -> tuple[Path, list[
         cohort, first = divmod(artist, cohort_size)
         name, genre = names[artist], real[first][1]
         parents = [first if first in passages else rng.choice(of_genre[genre])]
-        parents += rng.choice(of_genre[genre]), rng.choice(described)
-        shares = 1, rng.random(), rng.random() / 4
+        parents += *rng.choices(of_genre[genre], k=2), rng.choice(described)
+        shares = rng.random(), rng.random(), rng.random(), rng.random() / 2
 
         def named(number: int, parent: int) -> str:
             other = cohort if rng.random() < _SAME_COHORT else int(rng.random() ** 2 * size / cohort_size)

@@ -3,10 +3,25 @@
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future
-from typing import Any, TypeVar
+from typing import Any, Protocol, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+Recipe = tuple[Any, ...]
+"""What `__reduce__` returns."""
+
+
+class OutOfReach(Exception):
+    """A worker cannot use a file that the coordinator named."""
+
+
+class OnDisk(Protocol):
+    """A task's argument that stands for a file. Another machine gets it by path, or failing that by value."""
+
+    def by_path(self) -> Recipe:
+        """Following it raises OutOfReach on a worker that cannot use the file."""
+
+    def by_value(self) -> Recipe: ...
 
 
 class Workers:
@@ -19,7 +34,10 @@ class Workers:
 
     def submit(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
         future: Future[Result] = Future()
-        future.set_result(task(*arguments))
+        try:
+            future.set_result(task(*arguments))
+        except Exception as error:
+            future.set_exception(error)
         return future
 
     def share(self, value: Any) -> Any:

@@ -21,13 +21,14 @@ from collections.abc import Callable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from isal import isal_zlib
 from numpy.typing import NDArray
 
 from artistspace.common.arrays import unaligned
+from artistspace.common.workers import OutOfReach, Recipe
 from artistspace.indexer.checksums import Checksums, with_checksums
 from artistspace.indexer.manifest import SEGMENT_PREFIX, SegmentEntry
 from artistspace.indexer.tokenising.tokens import FIRST_WORD, GAP_MARKS, TokenStream
@@ -117,10 +118,10 @@ class Wanted:
 class Segment:
     """Methods number documents within the segment. `docs` maps those numbers to the whole index's."""
 
-    docs: NDArray
+    docs: NDArray = np.empty(0, int)
 
-    def __init__(self, entry: SegmentEntry, read: Callable[[], bytes | mmap.mmap]) -> None:
-        self.entry, self._read = entry, read
+    def __init__(self, folder: Path, entry: SegmentEntry, read: Callable[[], bytes | mmap.mmap]) -> None:
+        self._folder, self.entry, self._read = folder, entry, read
         self._checksums = Checksums(entry.file, entry.checked_bytes)
 
     @classmethod
@@ -130,13 +131,17 @@ class Segment:
         It is mapped only while a part is in use, which keeps a large index out of resident memory.
         """
         handle = os.open(folder / entry.file, os.O_RDONLY)
-        segment = cls(entry, lambda: mmap.mmap(handle, 0, access=mmap.ACCESS_READ))
+        segment = cls(folder, entry, lambda: mmap.mmap(handle, 0, access=mmap.ACCESS_READ))
         weakref.finalize(segment, os.close, handle)
         return segment
 
-    def __reduce__(self) -> tuple[Any, ...]:
-        """It travels with its bytes, since a worker may not see the index."""
-        return Segment, (self.entry, self._read()[:].__bytes__), {"docs": self.docs}
+    def by_path(self) -> Recipe:
+        return _reached, (self._folder.absolute(), self.entry), {"docs": self.docs}
+
+    def by_value(self) -> Recipe:
+        return Segment, (self._folder, self.entry, self._read()[:].__bytes__), {"docs": self.docs}
+
+    __reduce__ = by_value  # the file may have been deleted since it was opened
 
     def check(self) -> None:
         """Raise DamagedIndex unless all of the file is sound."""
@@ -264,3 +269,10 @@ class Segment:
         starts, ends = (bounds.astype(np.int64) for bounds in self._block_bounds(ids))
         file = self._part(POSTINGS, starts, ends)
         return Postings(map(file.__getitem__, map(slice, starts.tolist(), ends.tolist())), self.starts)
+
+
+def _reached(folder: Path, entry: SegmentEntry) -> Segment:
+    try:
+        return Segment.open(folder, entry)
+    except OSError:
+        raise OutOfReach from None

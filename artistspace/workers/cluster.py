@@ -1,8 +1,10 @@
 """Workers on a Dask cluster. Dask schedules and retries; this hands it tasks and watches for loss.
 
-Pages and results go straight between this process and the workers, so the scheduler sees only their names.
+Workers use the workspace's files where they can see them. All else goes straight between this process and
+the workers, so the scheduler sees only names.
 """
 
+import io
 import logging
 import pickle
 import secrets
@@ -19,7 +21,7 @@ from distributed import Client, KilledWorker, WorkerPlugin
 
 from artistspace.common.code_stamp import code_stamp
 from artistspace.common.errors import ArtistspaceError
-from artistspace.common.workers import Result, Workers
+from artistspace.common.workers import OutOfReach, Result, Workers
 from artistspace.workers.memory import keep_freed_memory, return_freed_memory
 
 CONNECT_SECONDS = 5
@@ -81,6 +83,23 @@ def _run(stamp: str, pickled_call: bytes) -> Any:
     return task(*arguments)
 
 
+class _Packer(pickle.Pickler):
+    """Pickles what is `OnDisk` with the method named `how`."""
+
+    def __init__(self, file: io.BytesIO, how: str) -> None:
+        super().__init__(file, pickle.HIGHEST_PROTOCOL)
+        self._how = how
+
+    def reducer_override(self, value: Any) -> Any:
+        method = getattr(type(value), self._how, None)
+        return method(value) if method else NotImplemented
+
+
+def _packed(call: object, how: str) -> bytes:
+    _Packer(file := io.BytesIO(), how).dump(call)
+    return file.getvalue()
+
+
 def _abandoned_plugins(dask_scheduler: Any, leaving: str) -> list[str]:
     present = set(dask_scheduler.clients) - {leaving}
     names = [name for name in dask_scheduler.worker_plugins if name.startswith(_PLUGIN_PREFIX)]
@@ -93,6 +112,7 @@ class _DaskWorkers(Workers):
         self._address = client.scheduler.address
         self._running: dict[Future, str] = {}  # with the worker that each was meant for
         self._remote: set[Any] = set()
+        self._apart: set[str] = set()  # the workers that do not share our files
         self._closed = threading.Event()
         self._failure: ArtistspaceError | None = None
         self._check_cluster()
@@ -130,17 +150,16 @@ class _DaskWorkers(Workers):
     def submit(self, task: Callable[..., Result], *arguments: Any) -> Future[Result]:
         if self._failure or not self.is_connected:
             raise self.lost_scheduler()
-        call = pickle.dumps((task, arguments), pickle.HIGHEST_PROTOCOL)
         future: Future[Result] = Future()
         threads, loads = self._threads, Counter(list(self._running.values()))
         self._running[future] = worker = min(threads, key=lambda each: loads[each] / threads[each])
-        threading.Thread(target=self._settle, args=[future, call, worker], daemon=True).start()
+        threading.Thread(target=self._settle, args=[future, (task, arguments), worker], daemon=True).start()
         return future
 
-    def _settle(self, future: Future, call: bytes, worker: str) -> None:
+    def _settle(self, future: Future, call: object, worker: str) -> None:
         with suppress(InvalidStateError):  # cancelled, or failed by the watcher
             try:
-                result = self._call(call, worker)
+                result = self._call_either_way(call, worker)
                 del self._running[future]  # before the caller hears of it, and picks a worker for the next
                 future.set_result(result)
             except CancelledError:
@@ -152,12 +171,20 @@ class _DaskWorkers(Workers):
                 future.set_exception(error)
         self._running.pop(future, None)
 
+    def _call_either_way(self, call: object, worker: str) -> Any:
+        if worker not in self._apart:
+            try:
+                return self._call(_packed(call, "by_path"), worker)
+            except OutOfReach:
+                self._apart.add(worker)
+        return self._call(_packed(call, "by_value"), worker)
+
     def _call(self, call: bytes, worker: str) -> Any:
         """What was sent to a worker dies with it. It then goes to the scheduler, which retries."""
         if len(call) > _SMALL_CALL_BYTES and (sent := self._send(call, worker)):
             with suppress(CancelledError, KilledWorker):
-                return self._result(sent)
-        return self._result(call)
+                return self._result(sent, worker)
+        return self._result(call, worker)
 
     def _send(self, call: bytes, worker: str) -> Any:
         """None if the worker is gone, or has paused for lack of memory."""
@@ -165,10 +192,13 @@ class _DaskWorkers(Workers):
             return self._client.scatter(call, workers=[worker], direct=True, hash=False, timeout=1)
         return None
 
-    def _result(self, call: Any) -> Any:
+    def _result(self, call: Any, worker: str) -> Any:
         if self._closed.is_set():
             raise CancelledError
-        remote = self._client.submit(_run, code_stamp(), call, key=f"artistspace-{secrets.token_hex(16)}")
+        key = f"artistspace-{secrets.token_hex(16)}"
+        remote = self._client.submit(
+            _run, code_stamp(), call, key=key, workers=worker, allow_other_workers=True
+        )
         self._remote.add(remote)
         try:
             return self._client.gather(remote, direct=True)

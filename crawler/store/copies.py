@@ -49,6 +49,12 @@ def checkpointing(path: Path) -> Iterator[None]:
         thread.join()
 
 
+def settle(store: Store) -> bool:
+    """Move the log into the main file, and return whether all of it went. A long reader prevents that."""
+    is_busy, logged, moved = store.db.execute("PRAGMA wal_checkpoint(PASSIVE)").fetchone()
+    return not is_busy and logged == moved
+
+
 def back_up(store: Store, path: PathLike) -> None:
     """Write the store as it is at one moment, whatever a writer does meanwhile."""
     target, own = check_target(path), store.path.resolve()

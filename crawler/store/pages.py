@@ -1,7 +1,8 @@
 """Writing and reading the bodies of pages."""
 
+import json
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from isal import isal_zlib
@@ -110,6 +111,15 @@ def read_pages(store: Store, page_ids: Iterable[int]) -> Iterator[RawPage]:
     for page in page_ids:
         for digest, url, fetched_at, *body in store.db.execute(query, [page]).fetchall():
             yield RawPage(page, digest, url, Body(*body), fetched_at)
+
+
+def body_sizes(store: Store, page_ids: Sequence[int]) -> list[tuple[int, bool]]:
+    """Each page's stored bytes, or 0, and whether it is plain text."""
+    query = (
+        "SELECT ifnull(length(data), 0), content_type IS ? FROM json_each(?) AS wanted "
+        "LEFT JOIN pages ON pages.id = value LEFT JOIN bodies ON bodies.id = body"
+    )
+    return store.db.execute(query, [PLAIN_TEXT, json.dumps(page_ids)]).fetchall()
 
 
 def stored_digests(store: Store) -> Iterator[tuple[int, int]]:

@@ -45,15 +45,16 @@ class Store:
     """One connection to the page store. Each thread opens its own.
 
     A store of an earlier version reads as a current one, and is upgraded before anything is written.
+    `is_frozen` promises that the main file has everything and will not change, and reads it without locks.
     """
 
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, is_frozen: bool = False) -> None:
         self.path = path
         if not path.exists():
             _create(path)
         check_not_empty(path)
         # Even to read, SQLite makes files beside the store, unless it knows that nothing can change.
-        is_frozen = not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
+        is_frozen |= not os.access(path.parent, os.W_OK) and not Path(f"{path}-wal").exists()
         address = f"{path.absolute().as_uri()}?immutable=1" if is_frozen else path
         self.db = sqlite3.connect(address, timeout=60, isolation_level=None, uri=is_frozen)
         try:

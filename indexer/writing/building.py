@@ -64,13 +64,13 @@ def _index_texts(documents: list[Document], texts: list[str]) -> NewSegment:
     return write_segment(documents, stream, fingerprints(stream))
 
 
-def merge_segments(old: Sequence[NewSegment]) -> list[NewSegment]:
+def merge_segments(old: Sequence[Segment]) -> list[NewSegment]:
     """One segment of the documents that are not deleted, from their token streams."""
     documents: list[Document] = []
     streams, prints = [], []
-    for entry, data in old:
-        segment = Segment(entry, data.__bytes__)
-        live = np.isin(np.arange(entry.documents), entry.deleted, invert=True)
+    for segment in old:
+        segment.check()
+        live = np.isin(np.arange(segment.entry.documents), segment.entry.deleted, invert=True)
         documents += compress(segment.documents(), live)
         streams.append(only_texts(segment.stream(), live))
         prints.append(segment.fingerprints()[live])

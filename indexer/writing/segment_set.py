@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+import shutil
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -24,7 +25,9 @@ from artistspace.indexer.manifest import (
 )
 from artistspace.indexer.segment import NewSegment, Segment
 from artistspace.indexer.whoosh_format.names import contents_file, contents_number, segment_file
+from artistspace.indexer.writing.inbox import Inbox
 
+_INBOX = ".artistspace-inbox-"
 _DRAFT = ".artistspace-draft"
 _CHECKPOINT = ".artistspace-rebuild"
 _SEGMENT_NAME = SEGMENT_PREFIX + "[0-9a-f]{16}"
@@ -84,43 +87,47 @@ class SegmentSet:
             (folder / _CHECKPOINT).unlink(missing_ok=True)
         self.has_changed = start is None or self.is_rebuilding
         for entry in start.segments if start and self._fits(start) else []:
-            with self._dropping_if_damaged(entry):
+            try:
                 segment = Segment.open(folder, entry)
                 if check:
                     segment.check()
                 self.segments[entry.name] = LiveSegment(segment)
+            except DamagedIndex:
+                self.drop_damaged(entry.file)
         self.tidy()
 
     def _fits(self, manifest: Manifest) -> bool:
         return replace(manifest, generation="", segments=[]) == self._settings
 
-    @contextmanager
-    def _dropping_if_damaged(self, entry: SegmentEntry) -> Iterator[None]:
-        """The pages of a dropped segment are missing from the set, and so are indexed again."""
-        try:
-            yield
-        except DamagedIndex:
-            self.segments.pop(entry.name, None)
-            self.damaged.append(entry.file)
-            self.has_changed = True
+    def drop_damaged(self, file: str) -> None:
+        """Its pages are then missing from the set, and so are indexed again."""
+        self.segments = {name: each for name, each in self.segments.items() if each.entry.file != file}
+        self.damaged.append(file)
+        self.has_changed = True
 
-    def add(self, new: Iterable[NewSegment], replacing: Iterable[str] = ()) -> None:
-        for entry, data in new:
-            (self.folder / entry.file).write_bytes(data)
+    @contextmanager
+    def open_inbox(self) -> Iterator[Inbox]:
+        inbox = Inbox(self.folder.absolute() / f"{_INBOX}{secrets.token_hex(8)}")
+        for left in self.folder.glob(f"{_INBOX}*"):  # by a killed writer
+            shutil.rmtree(left, ignore_errors=True)
+        inbox.path.mkdir()
+        try:
+            yield inbox
+        finally:
+            shutil.rmtree(inbox.path, ignore_errors=True)
+
+    def add(self, new: Iterable[NewSegment], inbox: Inbox, replacing: Iterable[str] = ()) -> None:
+        for segment in new:
+            entry = (inbox.put(segment) if segment.data else segment).entry
+            (inbox.path / entry.file).replace(self.folder / entry.file)
             self._unsynced.add(entry.file)
-            self.segments[entry.name] = LiveSegment(Segment(entry, data.__bytes__))
+            self.segments[entry.name] = LiveSegment(Segment.open(self.folder, entry))
             self.has_changed = True
         for name in replacing:
             self.segments.pop(name, None)
 
-    def load(self, name: str) -> NewSegment | None:
-        """None if the segment proves damaged."""
-        entry = self.segments[name].current_entry()
-        with self._dropping_if_damaged(entry):
-            data = (self.folder / entry.file).read_bytes()
-            Segment(entry, data.__bytes__).check()
-            return NewSegment(entry, data)
-        return None
+    def open(self, name: str) -> Segment:
+        return Segment.open(self.folder, self.segments[name].current_entry())
 
     def live_keys(self) -> NDArray:
         return np.concatenate([np.empty(0, int), *(each.keys[each.live] for each in self.segments.values())])
@@ -169,7 +176,8 @@ class SegmentSet:
         (self.folder / _DRAFT).write_bytes(data)
         in_use = {segment.entry.file for segment in self.segments.values()}
         for unsynced in [*self._unsynced & in_use, _DRAFT]:
-            with (self.folder / unsynced).open("r+b") as file:
+            # Only Windows needs the right to write, which a file from another user's worker may not give.
+            with (self.folder / unsynced).open("r+b" if os.name == "nt" else "rb") as file:
                 os.fsync(file.fileno())
         self._unsynced.clear()
         (self.folder / _DRAFT).replace(self.folder / name)

@@ -3,7 +3,7 @@
 import itertools
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import FIRST_COMPLETED, Future, wait
 from dataclasses import dataclass
 from functools import partial
@@ -15,21 +15,26 @@ from numpy.typing import NDArray
 
 from artistspace.common.progress import Progress, ignore
 from artistspace.common.workers import INLINE, Workers
-from artistspace.crawler.store.pages import PLAIN_TEXT, Body, RawPage, read_pages
+from artistspace.crawler.store.batches import PageBatch
+from artistspace.crawler.store.copies import settle
+from artistspace.crawler.store.pages import body_sizes
 from artistspace.crawler.store.store import Store
+from artistspace.indexer.checksums import DamagedIndex
 from artistspace.indexer.extraction.extract import EXTRACTOR_VERSION, TextMode
 from artistspace.indexer.freshness import listed_digests
 from artistspace.indexer.manifest import Manifest
 from artistspace.indexer.segment import NewSegment
 from artistspace.indexer.whoosh_format.postings import DOCUMENT_LIMIT
 from artistspace.indexer.writing.building import index_pages, merge_segments
+from artistspace.indexer.writing.inbox import Inbox, deliver
 from artistspace.indexer.writing.merge_policy import next_merge
 from artistspace.indexer.writing.segment_set import DIGEST_BITS, SegmentSet, copy_keys, is_among
 
-# The `_weight` of a task's pages. The workers share the last ones equally, and so finish together.
+# The `_weights` of a task's pages. The workers share the last ones equally, and so finish together.
 LEAST_TASK_BYTES, MOST_TASK_BYTES = 500_000, 16_000_000
 PUBLISH_SECONDS = 2.0
 _POLL_SECONDS = 0.05
+_WEIGHED_AT_ONCE = 200
 # Beside a crawl, a smaller batch waits up to a second for more pages, to avoid tiny segments.
 _SMALLEST_BATCH = 50
 # Looking at the store and publishing cost more as the index grows; they get this share of the time.
@@ -73,16 +78,19 @@ def update_index(
             folder, Manifest("", text_mode, EXTRACTOR_VERSION, store.identity, []), rebuild, check
         )
         try:
-            return _Update(segment_set, store, text_mode, workers).run(progress, until)
+            with segment_set.open_inbox() as inbox:
+                return _Update(segment_set, inbox, store, text_mode, workers).run(progress, until)
         except BaseException:
             # Closing the workers ends their tasks. loky cannot close over one that is cancelled.
             segment_set.tidy()
             raise
 
 
-def _weight(body: Body) -> int:
+def _weights(store: Store, keys: NDArray) -> Iterator[int]:
     """Stored bytes. Markup counts less, since it yields less text and fuller segments are cheaper."""
-    return len(body.data) // (1 if body.content_type == PLAIN_TEXT else 3)
+    for start in range(0, len(keys), _WEIGHED_AT_ONCE):
+        pages = keys[start : start + _WEIGHED_AT_ONCE] >> DIGEST_BITS
+        yield from [size if is_plain else size // 3 for size, is_plain in body_sizes(store, pages.tolist())]
 
 
 class _Periodic:
@@ -109,13 +117,11 @@ class _Task(NamedTuple):
 
 
 class _Update:
-    def __init__(self, segment_set: SegmentSet, store: Store, text_mode: TextMode, workers: Workers) -> None:
-        self._segment_set, self._store, self._text_mode, self._workers = (
-            segment_set,
-            store,
-            text_mode,
-            workers,
-        )
+    def __init__(
+        self, segment_set: SegmentSet, inbox: Inbox, store: Store, text_mode: TextMode, workers: Workers
+    ) -> None:
+        self._segment_set, self._inbox, self._store = segment_set, inbox, store
+        self._text_mode, self._workers = text_mode, workers
         self._running: dict[Future[list[NewSegment]], _Task] = {}
         self._listed = self._waiting = np.empty(0, int)
         self._comparing, self._saving = _Periodic(_POLL_SECONDS), _Periodic(PUBLISH_SECONDS)
@@ -185,50 +191,49 @@ class _Update:
     def _start_merge(self) -> bool:
         busy = {name for task in self._running.values() for name in task.merged}
         names = next_merge([each for name, each in self._segment_set.segments.items() if name not in busy])
-        loaded = [self._segment_set.load(name) for name in names]
-        if None in loaded:
-            self._compare()
-        elif names:
-            self._running[self._submit(merge_segments, loaded)] = _Task(np.empty(0, int), names)
+        if names:
+            old = [self._segment_set.open(name) for name in names]
+            self._running[self._submit(merge_segments, old)] = _Task(np.empty(0, int), names)
         return bool(names)
 
     def _start_pages(self) -> bool:
         if len(self._waiting) < (_SMALLEST_BATCH if self._is_following and not self._gathering.is_due else 1):
             return False
         with self._gathering:
-            pages = self._take_pages()
-        future = self._submit(partial(index_pages, mode=self._text_mode), pages)
-        keys = np.array([[page.page_id, page.digest] for page in pages], int).reshape(-1, 2)
-        self._running[future] = _Task(copy_keys(*keys.T), [])
+            keys = self._take_pages()
+        is_settled = not self._is_following and settle(self._store)
+        pages = PageBatch(self._store.path.absolute(), (keys >> DIGEST_BITS).tolist(), is_settled)
+        self._running[self._submit(partial(index_pages, mode=self._text_mode), pages)] = _Task(keys, [])
         return True
 
-    def _submit(self, task: Callable[[Any], list[NewSegment]], item: object) -> Future[list[NewSegment]]:
+    def _submit(self, build: Callable[[Any], list[NewSegment]], source: object) -> Future[list[NewSegment]]:
         self._is_single_task &= not len(self._waiting)
+        task = partial(deliver, self._inbox, build)
         if self._is_single_task:
             # `map` runs a single item in this process, where `submit` would start a pool for it.
-            return INLINE.submit(next, self._workers.map(task, [item]))
-        return self._workers.submit(task, item)
+            return INLINE.submit(next, self._workers.map(task, [source]))
+        return self._workers.submit(task, source)
 
-    def _take_pages(self) -> list[RawPage]:
+    def _take_pages(self) -> NDArray:
         left_in_round = self._workers.count - next(self._task_numbers) % self._workers.count
         share = len(self._waiting) / (1 if self._is_following else left_in_round)
-        pages: list[RawPage] = []
         size = taken = 0
-        with self._store.reading():
-            for key in self._waiting[:DOCUMENT_LIMIT].tolist():
-                if size >= (LEAST_TASK_BYTES if taken >= share else MOST_TASK_BYTES):
-                    break
-                taken += 1
-                for page in read_pages(self._store, [key >> DIGEST_BITS]):
-                    pages.append(page)
-                    size += _weight(page.body)
-        self._waiting = self._waiting[taken:]
-        return pages
+        for weight in _weights(self._store, self._waiting[:DOCUMENT_LIMIT]):
+            size, taken = size + weight, taken + 1
+            if size >= (LEAST_TASK_BYTES if taken >= share else MOST_TASK_BYTES):
+                break
+        keys, self._waiting = self._waiting[:taken], self._waiting[taken:]
+        return keys
 
     def _finish_tasks(self, until: threading.Event | None) -> None:
         if until is not None and not self._running:
             until.wait(_POLL_SECONDS)
         for future in wait(self._running, _POLL_SECONDS, FIRST_COMPLETED).done:
             task = self._running.pop(future)
-            self._segment_set.add(future.result(), task.merged)
+            try:
+                self._segment_set.add(future.result(), self._inbox, task.merged)
+            except DamagedIndex as damage:
+                self._segment_set.drop_damaged(damage.args[0])
+                self._compare()
+                continue
             self._indexed += len(task.keys)

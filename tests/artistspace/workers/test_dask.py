@@ -2,8 +2,10 @@ import json
 import os
 import platform
 import socket
+import sqlite3
 import subprocess
 import sys
+from contextlib import closing
 
 import numpy as np
 import psutil
@@ -76,6 +78,47 @@ def test_a_cluster_gives_what_one_machine_gives(cluster, local, tmp_path):
     assert ws.sweep(grid=GRID, scheduler=address).rows == local.sweep(grid=GRID).rows
     assert done[0] < done[1] < done[2] < tasks_done(cluster)
     assert plugins(cluster) == []
+
+
+@pytest.fixture
+def sent(monkeypatch):
+    """The size of each call that goes to a worker."""
+    sizes, call = [], dask_workers._DaskWorkers._call
+    monkeypatch.setattr(
+        dask_workers._DaskWorkers, "_call", lambda *given: sizes.append(len(given[1])) or call(*given)
+    )
+    return sizes
+
+
+def index_and_fit(root, cluster, local):
+    ws = Workspace(root)
+    assert ws.index(scheduler=cluster.have_workers(2).address).indexed == 240
+    there = ws.fitted().space(scheduler=cluster.address).model
+    assert (there.scores(np.arange(40)) == local.space().model.scores(np.arange(40))).all()
+    assert not [path for path in (ws.root / "index").iterdir() if path.is_dir()]
+
+
+def test_workers_that_see_the_workspace_are_sent_no_pages(cluster, local, tmp_path, sent):
+    index_and_fit(make_workspace(tmp_path, PAGES).root, cluster, local)
+    assert len(sent) > 5 and max(sent) < 10_000
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="it needs a path that differs between processes")
+def test_workers_that_do_not_see_the_workspace_are_sent_the_pages(
+    cluster, local, tmp_path, sent, monkeypatch
+):
+    root = make_workspace(tmp_path, PAGES).root
+    monkeypatch.chdir(root.parent)
+    index_and_fit(f"/proc/self/cwd/{root.name}", cluster, local)
+    assert max(sent) > 20_000
+
+
+def test_pages_that_a_reader_keeps_in_the_log_reach_the_workers(cluster, local, tmp_path):
+    ws = make_workspace(tmp_path, dict(list(PAGES.items())[:1]))
+    with closing(sqlite3.connect(ws.root / "pages.sqlite", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM pages").fetchall()
+        index_and_fit(make_workspace(tmp_path, PAGES).root, cluster, local)
 
 
 def test_a_cluster_mines_what_one_machine_mines(cluster, tmp_path):

@@ -114,7 +114,7 @@ def test_work_in_flight_is_bounded(library, small_tasks):
         count, sent, most_ahead = 2, 0, 0
 
         def submit(self, task, *arguments):
-            self.sent += len(arguments[0]) if task is not building.merge_segments else 0
+            self.sent += len(getattr(arguments[0], "page_ids", ()))
             return super().submit(task, *arguments)
 
         def report(self, _label, done, _total):
