@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from artistspace.common.subset import Subset
 from artistspace.crawler.artists.artist import Artist
 from artistspace.crawler.store.corrected import CorrectedArtists, is_site
 from artistspace.crawler.store.listing import all_listed
@@ -103,8 +104,8 @@ class Corpus:
         rows, rejected = np.cumsum(is_placed) - 1, rejected[is_placed[rejected >> 32]]
         return cls(
             index,
-            artists=[artists[number] for number in np.flatnonzero(is_placed).tolist()],
-            unplaced=[artists[number] for number in np.flatnonzero(~is_placed).tolist()],
+            artists=Subset(artists, np.flatnonzero(is_placed)),
+            unplaced=Subset(artists, np.flatnonzero(~is_placed)),
             owners=rows[listing.owners[listing.used]],
             docs=listing.docs[listing.used],
             ranks=listing.ranks[listing.used],

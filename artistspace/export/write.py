@@ -217,10 +217,7 @@ class Export:
         return Table(["artist", "rank", "url", "state", "reason", "artist_id"], rows)
 
     def _correction_table(self) -> Table:
-        rows = (
-            (c.artist, c.kind, c.target, c.artist_id, c.target_id)
-            for c in self.snapshot.corrected.corrections
-        )
+        rows = ((c.artist, c.kind, c.target, c.artist_id, c.target_id) for c in self.snapshot.corrections)
         return Table(["artist", "kind", "target", "artist_id", "target_id"], rows)
 
     def _dictionary_table(self) -> Table:

@@ -5,7 +5,7 @@ import json
 import os
 import shutil
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -42,6 +42,27 @@ def unpack(array: np.ndarray) -> Any:
     return json.loads(array.tobytes())
 
 
+class _Entry(Mapping[str, Any]):
+    """Checks only the arrays that are used. If one is damaged, all are made again."""
+
+    def __init__(self, file: ArrayFile, remake: Callable[[], Arrays]) -> None:
+        self._arrays: Arrays = file
+        self._remake = remake
+
+    def __getitem__(self, name: str) -> Any:
+        try:
+            return self._arrays[name]
+        except DamagedFile:
+            self._arrays = self._remake()
+            return self._arrays[name]
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._arrays)
+
+    def __len__(self) -> int:
+        return len(self._arrays)
+
+
 class Cache:
     """The entries of one `state` of the inputs, a file each. A damaged one is computed again.
 
@@ -61,10 +82,13 @@ class Cache:
     def get(self, key: str, compute: Callable[[], Arrays]) -> Arrays:
         entry = self._folder / f"{self._state}-{key}{_ENDING}"
         with suppress(OSError, DamagedFile):
-            stored = dict(ArrayFile(entry))
+            stored = _Entry(ArrayFile(entry), lambda: self._make(entry, compute))
             with suppress(OSError):
                 os.utime(entry)  # the least recently used go first
             return stored
+        return self._make(entry, compute)
+
+    def _make(self, entry: Path, compute: Callable[[], Arrays]) -> Arrays:
         arrays = compute()
         with suppress(OSError):  # a full or read-only disk need not stop an answer
             entry.unlink(missing_ok=True)

@@ -76,7 +76,7 @@ class Fitted:
 
         def load(arrays: Arrays) -> PageCounts:
             names = unpack(arrays["terms"])
-            return PageCounts(arrays["counts"], corpus.owners, names, corpus.artists, corpus.unplaced)
+            return PageCounts(arrays["counts"], corpus.owners, names, [*corpus.artists], [*corpus.unplaced])
 
         return self.cached(["counts", terms_key(terms)], count, load)
 
@@ -167,13 +167,15 @@ class _Inputs:
 
 
 class WorkspaceSpace(Space):
-    corpus: Corpus
-
     def __init__(self, name: str, model: Model, fitted: Fitted, terms: Dictionary | TermSpace) -> None:
         self.name, self.fitted, self._terms = name, fitted, terms
         self.model = self.exclusions.applied_to(model)
-        self.roster, self.corpus = fitted.snapshot, fitted.snapshot.corpus
+        self.roster = fitted.snapshot
         self.workers, self.progress, self.notify = fitted.workers, fitted.progress, fitted.notify
+
+    @property
+    def corpus(self) -> Corpus:  # type: ignore[override]
+        return self.fitted.snapshot.corpus
 
     @property
     def dictionary(self) -> Dictionary:

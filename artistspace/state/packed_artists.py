@@ -9,6 +9,7 @@ import numpy as np
 import orjson
 from numpy.typing import NDArray
 
+from artistspace.common.subset import Subset
 from artistspace.crawler.artists.artist import Artist
 from artistspace.crawler.artists.directory import Directory
 from artistspace.crawler.artists.names import plain_key
@@ -26,7 +27,7 @@ def pack_roster(roster: Roster) -> Arrays:
         for artist in roster.artists
     ]
     keys = [(_hash(key), index) for index, artist in enumerate(roster.artists) for key in _keys(artist)]
-    hashes, artists = np.array(sorted(keys), np.uint32).T
+    hashes, artists = np.array(sorted(keys), np.uint32).reshape(-1, 2).T
     indices = {artist.id: index for index, artist in enumerate(roster.artists)}
     return {
         "records": np.frombuffer(b"".join(records), np.uint8),
@@ -55,17 +56,18 @@ class PackedRoster(Roster):
     no_row_advice = "It had none when the space file was made."
 
     def __init__(self, arrays: Arrays) -> None:
-        self._arrays = arrays
-        everyone = range(len(arrays["bounds"]) - 1)
-        super().__init__(_PackedArtists(arrays, everyone), _PackedArtists(arrays, arrays["ranked"]))
+        self._arrays, self._packed = arrays, _PackedArtists(arrays)
+        super().__init__(self._packed, Subset(self._packed, arrays["ranked"]))
+        self._whole = Roster(self.artists, self.ranked)  # quicker, once all the artists have been read
+        self._hashed = _HashedDirectory(self.artists, arrays["key_hashes"], arrays["key_artists"])
 
-    @cached_property
+    @property
     def directory(self) -> Directory:
-        return _HashedDirectory(self.artists, self._arrays["key_hashes"], self._arrays["key_artists"])
+        return self._whole.directory if self._packed.is_read else self._hashed
 
-    @cached_property
+    @property
     def rows(self) -> Mapping[str, int]:
-        return _Rows(self, self._arrays["ranked"])
+        return self._whole.rows if self._packed.is_read else _Rows(self, self._arrays["ranked"])
 
     @cached_property
     def ties(self) -> NDArray:
@@ -73,23 +75,24 @@ class PackedRoster(Roster):
 
 
 class _PackedArtists(Sequence[Artist]):
-    """The artists at `indices`. A loop over them reads them all, and keeps them."""
+    """A loop over them reads them all, and keeps them."""
 
-    def __init__(self, arrays: Arrays, indices: range | NDArray) -> None:
-        self._records, self._bounds, self._indices = arrays["records"].data, arrays["bounds"], indices
+    def __init__(self, arrays: Arrays) -> None:
+        self._records, self._bounds = arrays["records"].data, arrays["bounds"]
         self._all: list[Artist] | None = None
 
+    @property
+    def is_read(self) -> bool:
+        return self._all is not None
+
     def __len__(self) -> int:
-        return len(self._indices)
+        return len(self._bounds) - 1
 
     def __getitem__(self, at: Any) -> Any:
         if self._all is not None:
             return self._all[at]
-        return (
-            list(map(self._read, self._indices[at]))
-            if isinstance(at, slice)
-            else self._read(self._indices[at])
-        )
+        wanted = range(len(self))[at]
+        return list(map(self._read, wanted)) if isinstance(at, slice) else self._read(wanted)
 
     def __iter__(self) -> Iterator[Artist]:
         if self._all is None:
@@ -99,7 +102,8 @@ class _PackedArtists(Sequence[Artist]):
     def _read(self, index: int) -> Artist:
         record = orjson.loads(self._records[self._bounds.item(index) : self._bounds.item(index + 1)])
         known = {field: record[field] for field in FIELDS if field in record}
-        known |= {field: tuple(record.get(field, ())) for field in ("aliases", "former_ids")}
+        for field in known.keys() & ("aliases", "former_ids"):
+            known[field] = tuple(known[field])
         return Artist(**known)
 
 

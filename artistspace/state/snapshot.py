@@ -1,6 +1,7 @@
 """One state of a workspace, as queries see it: the published index, the artists and their pages."""
 
 import copy
+from dataclasses import astuple
 from functools import cached_property
 from typing import Any
 
@@ -8,6 +9,7 @@ import numpy as np
 
 from artistspace.common.errors import NoAnswer
 from artistspace.crawler.store.corrected import CorrectedArtists
+from artistspace.crawler.store.corrections import Correction
 from artistspace.crawler.store.store import Store
 from artistspace.features.corpus import Corpus, Listing, read_listing
 from artistspace.features.dictionary import Dictionary
@@ -19,13 +21,18 @@ from artistspace.similarity.exclusions import Exclusions
 from artistspace.state.cache import SMALLEST_LIMIT, Arrays, Cache, cache_key, pack, unpack
 from artistspace.state.folder import Folder, state_of
 from artistspace.state.options import terms_key
+from artistspace.state.packed_artists import PackedRoster, pack_roster
 from artistspace.state.provenance import crawl_provenance
 from artistspace.state.roster import Roster
 
 
-class Snapshot(Roster):
-    """Safe to share between threads. `key` is a digest of all that a model can read."""
+class Snapshot(PackedRoster):
+    """Safe to share between threads. `key` is a digest of all that a model can read.
 
+    `exclusions` are no part of it, since they need no refit.
+    """
+
+    no_row_advice = Roster.no_row_advice
     max_pages: int | None = None
 
     def __init__(self, folder: Folder, state: str) -> None:
@@ -34,26 +41,41 @@ class Snapshot(Roster):
         self._text_mode = manifest.text_mode if (manifest := published(folder.index)) else None
         with folder.open_store() as store, store.reading():
             self._revision = store.revision
-            self.corrected = CorrectedArtists(store)
-            self.artists = self.corrected.artists
             listings = self.cache("listing", cache_key(store.revision, self.index.generation))
-            arrays = listings.get("all", lambda: self._read_listing(store))
+            arrays = dict(listings.get("all", lambda: self._read(store)))
+        super().__init__(arrays)
         self.listing = Listing(*(arrays[field] for field in Listing._fields))
+        self.exclusions = Exclusions.from_arrays(arrays)
         self._rejected = arrays["rejected"]
         self.key: str = unpack(arrays["key"])
-        self.corpus = Corpus.of(self.index, self.artists, self.listing, self._rejected)
-        super().__init__(self.artists, self.corpus.artists)
 
-    def _read_listing(self, store: Store) -> Arrays:
+    def _read(self, store: Store) -> Arrays:
+        corrected = CorrectedArtists(store)
         listing, rejected = read_listing(
-            store, self.corrected, self.index, store.setting("keep_duplicates", False)
+            store, corrected, self.index, store.setting("keep_duplicates", False)
         )
-        corpus = Corpus.of(self.index, self.artists, listing, rejected)
+        corpus = Corpus.of(self.index, corrected.artists, listing, rejected)
+        roster = Roster(corrected.artists, corpus.artists)
         names = [[artist.id, artist.name, artist.aliases] for artist in (*corpus.artists, *corpus.unplaced)]
         key = cache_key(
             self.index.generation, names, corpus.owners, corpus.docs, corpus.ranks, corpus.rejected
         )
-        return {**listing._asdict(), "rejected": rejected, "key": pack(key)}
+        return {
+            **listing._asdict(),
+            **pack_roster(roster),
+            **_exclusions(corrected, roster)._asdict(),
+            "said": pack([astuple(each) for each in corrected.corrections]),
+            "rejected": rejected,
+            "key": pack(key),
+        }
+
+    @cached_property
+    def corpus(self) -> Corpus:
+        return Corpus.of(self.index, self.artists, self.listing, self._rejected)
+
+    @property
+    def corrections(self) -> list[Correction]:
+        return [Correction(*each) for each in unpack(self._arrays["said"])]
 
     def limited(self, max_pages: int) -> "Snapshot":
         """The same, as if each artist had only its first `max_pages` pages in use."""
@@ -66,22 +88,11 @@ class Snapshot(Roster):
         return limited
 
     @cached_property
-    def exclusions(self) -> Exclusions:
-        """The bans and the pairs that are not alike. They are no part of `key`, since they need no refit."""
-
-        def row(index: int) -> int:
-            return self.rows.get(self.artists[index].id, -1)
-
-        banned = [row(index) for _, index in self.corrected.of_kind("ban")]
-        pairs = [(row(first), row(second)) for first, second in self.corrected.pairs("not-like")]
-        return Exclusions.of([row for row in banned if row >= 0], [pair for pair in pairs if min(pair) >= 0])
-
-    @cached_property
     def listed_pages(self) -> list[int]:
         return np.flatnonzero(np.bincount(self.listing.pages)).tolist()
 
     def check_has_pages(self) -> None:
-        if not self.corpus.artists:
+        if not self.ranked:
             raise NoAnswer(f"No artist in {self.folder.path} has a usable page. See 'artistspace status'.")
 
     def cache(self, name: str, state: str) -> Cache:
@@ -102,3 +113,12 @@ class Snapshot(Roster):
         with self.folder.open_store() as store:
             crawl = crawl_provenance(store, self.listed_pages)
         return {"model": model, "dictionary": terms_key(terms), "text": self._text_mode, **crawl}
+
+
+def _exclusions(corrected: CorrectedArtists, roster: Roster) -> Exclusions:
+    def row(index: int) -> int:
+        return roster.rows.get(roster.artists[index].id, -1)
+
+    banned = [row(index) for _, index in corrected.of_kind("ban")]
+    pairs = [(row(first), row(second)) for first, second in corrected.pairs("not-like")]
+    return Exclusions.of([row for row in banned if row >= 0], [pair for pair in pairs if min(pair) >= 0])
