@@ -11,16 +11,19 @@ import shutil
 import sys
 import time
 from pathlib import Path
+from statistics import median, quantiles
 
 import numpy as np
 from large_collection import PAGES_AN_ARTIST, write_collection
+from map_layout import ZOOM_THROUGH
 from measure import run_process
+from serving import MAP_IS_DRAWN, launched, server
 
 from artistspace import Workspace
 from artistspace.similarity.neighbours import nearest
 
 ARTISTSPACE = Path(sys.executable).with_name("artistspace")
-SMALL, CHECKED = 3000, 1000
+SMALL, CHECKED = 3000, 4000
 
 
 def step(label: str, *arguments: object) -> float:
@@ -48,22 +51,40 @@ def whole_job(corpus: Path, folder: Path, size: int) -> float:
     return seconds / size / PAGES_AN_ARTIST
 
 
-def answers(path: Path) -> None:
+def explorer(ws: Workspace) -> None:
+    with launched() as browser:
+        page, start = browser.new_page(viewport={"width": 1440, "height": 900}), time.perf_counter()
+        with server(ws) as address:
+            page.goto(address)
+            page.wait_for_selector(".regions")
+            page.evaluate(MAP_IS_DRAWN)
+            seconds, frames = time.perf_counter() - start, page.evaluate(ZOOM_THROUGH)
+    sizes = [region.artists for region in ws.map().regions]
+    print(f"From starting `serve` to the map drawn: {seconds:.1f} s.")
+    print(
+        f"A frame takes {median(frames):.0f} ms, and 95% take {quantiles(frames, n=20)[-1]:.0f} ms at most."
+    )
+    print(f"The largest of {len(sizes)} regions has {max(sizes) / sum(sizes):.0%} of the artists.")
+
+
+def answers(path: Path, workspace: Path) -> None:
     ws = Workspace(path)
     space, name = ws.space(), ws.artists()[0].name
-    seconds, megabytes = sorted(run_process([ARTISTSPACE, "similar", name, "-w", path]) for _ in range(5))[2]
-    print(f"| `similar` (median of 5; target 0.5 s) | {seconds:.2f} s | | {megabytes:,.0f} MB |")
+    for label, source in ("the space file", path), ("the workspace", workspace):
+        runs = [run_process([ARTISTSPACE, "similar", name, "-w", source]) for _ in range(5)]
+        seconds, megabytes = sorted(runs)[2]
+        print(f"| `similar` from {label} (target 0.5 s) | {seconds:.2f} s | | {megabytes:,.0f} MB |")
     step("`evaluate`", "evaluate", "-w", path)
-    step("`export map`", "export", "map", "-o", path.with_suffix(".csv"), "-w", path)
     ws.complete("a")
     start = time.perf_counter()
     for end in range(1, 6):
         ws.complete(name[:end])
     print(f"\nCompleting a name takes {(time.perf_counter() - start) / 5 * 1000:.0f} ms.")
     rows = np.random.default_rng(0).choice(space.listed_rows(), CHECKED, replace=False)
-    exact = np.vstack([nearest(space.model, space.roster.ties, part, 10)[0] for part in np.split(rows, 20)])
+    exact = np.vstack([nearest(space.model, space.roster.ties, part, 10)[0] for part in np.split(rows, 80)])
     found = (exact[:, :, None] == space.neighbours(10).indices[rows, None]).any(axis=2).mean()
     print(f"Of the exact top tens of {CHECKED:,} artists, {found:.2%} are found. The target is 99%.")
+    explorer(ws)
 
 
 def main() -> None:
@@ -75,7 +96,7 @@ def main() -> None:
     print("| work | time | CPU | peak memory |\n|---|---|---|---|")
     small, large = (whole_job(options.shared / "corpus", options.folder, n) for n in (SMALL, options.artists))
     print(f"| time per page, against {SMALL:,} (targets: 1.3x, 600 s, 6 GB) | {large / small:.2f}x | | |")
-    answers(options.folder / f"{options.artists}.space")
+    answers(options.folder / f"{options.artists}.space", options.folder / f"workspace-{options.artists}")
 
 
 if __name__ == "__main__":

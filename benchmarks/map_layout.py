@@ -19,12 +19,12 @@ from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
 from artistspace import Workspace
-from artistspace.queries.map import NEIGHBOURS
 from artistspace.results import Area, Atlas, MapPoint
 from artistspace.similarity.map.graph import neighbour_graph, neighbours_kept
 from artistspace.similarity.map.regions import divide, middles
 from artistspace.similarity.map.tsne import lay_out, spectral_layout
 from artistspace.similarity.neighbours import Neighbours
+from artistspace.state.drawing import NEIGHBOURS
 
 # Turns the wheel once a frame, from the whole map to single artists and back.
 ZOOM_THROUGH = """async () => {

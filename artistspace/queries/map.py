@@ -1,26 +1,16 @@
 """The map of a snapshot under one model."""
 
-import numpy as np
-from numpy.typing import NDArray
-from scipy import sparse
-
 from artistspace.common.errors import NoAnswer
 from artistspace.crawler.artists.artist import respell_genres
-from artistspace.features.dictionary import built_in_terms
 from artistspace.results import Area, Atlas, MapPoint
-from artistspace.similarity.neighbours import Neighbours
-from artistspace.state.cache import Arrays, pack, unpack
+from artistspace.state.cache import unpack
+from artistspace.state.drawing import drawn_map
 from artistspace.state.space import Space
-
-NEIGHBOURS = 10
-_LINKS = 2
-_GENRE_BONUS = 1.7  # "jazz" names a region better than "Blue Note" does
 
 
 def atlas(space: Space) -> Atlas:
-    if not space.listed_rows().size:
+    if not (drawn := drawn_map(space)):
         raise NoAnswer(f"All weights are 0 under {space.name}. Try another --model or --dictionary.")
-    drawn = space.cached("map", lambda: _draw(space), dict)
     columns = (drawn[name].tolist() for name in ("rows", "positions", "prominence", "groups", "links"))
     genres = respell_genres(space.roster.ranked[row].genre for row in drawn["rows"].tolist())
     points = []
@@ -29,43 +19,3 @@ def atlas(space: Space) -> Atlas:
         points.append(MapPoint(artist.name, artist.id, genre, x, y, prominence, region, district, linked))
     regions, districts = ([Area(*area) for area in level] for level in unpack(drawn["areas"]))
     return Atlas(space.name, float(drawn["kept"][0]), points, regions, districts)
-
-
-def _draw(space: Space) -> Arrays:
-    from artistspace.similarity.map.graph import among, neighbour_graph, neighbours_kept
-    from artistspace.similarity.map.regions import divide, middles, telling_terms
-    from artistspace.similarity.map.tsne import lay_out
-
-    rows = space.listed_rows()
-    neighbours = among(space.neighbours(NEIGHBOURS), rows)
-    graph = neighbour_graph(neighbours)
-    positions = lay_out(graph, space.progress).round(4)
-    terms, genres = space.dictionary.terms, set(built_in_terms(["genres"]))
-    weights = space.model.weights[rows] @ sparse.diags_array(
-        [_GENRE_BONUS if term in genres else 1.0 for term in terms]
-    )
-
-    def areas(groups: NDArray) -> list[tuple]:
-        names, sizes = telling_terms(groups, weights, terms), np.bincount(groups).tolist()
-        return list(zip(names, sizes, *middles(groups, positions).T.tolist(), strict=True))
-
-    levels = divide(graph, positions)
-    return {
-        "rows": rows,
-        "positions": positions,
-        "prominence": _prominence(space.popularity()[rows], neighbours),
-        "groups": np.column_stack(levels),
-        "links": neighbours.indices[:, :_LINKS],
-        "areas": pack([areas(groups) for groups in levels]),
-        "kept": np.array([neighbours_kept(positions, neighbours, NEIGHBOURS)]),
-    }
-
-
-def _prominence(pages_naming: NDArray, neighbours: Neighbours) -> NDArray:
-    """sqrt((1 + pages naming it) × (1 + artists that list it)), scaled so that the highest is 1.
-
-    Pages alone would favour bands named after cities.
-    """
-    listings = np.bincount(neighbours.indices[neighbours.indices >= 0], minlength=len(pages_naming))
-    popularity = np.sqrt((1 + pages_naming) * (1 + listings))
-    return (popularity / popularity.max()).round(3)

@@ -37,6 +37,7 @@ class Space(ABC):
     notify: Notify
     blend: OutsideVectors | None = None
     """What is blended into `model`."""
+    stored_map: Arrays | None = None
 
     @property
     @abstractmethod

@@ -1,7 +1,8 @@
 """A fitted model as one file, with no page text. Every later release must open what this one writes.
 
 It is an `ArrayFile`, whose arrays are named "artists/...", "model/...", "neighbours/...", "facts/NAME/...",
-"blend/..." and "dictionary". The header holds the versions of this arrangement and of the model's arrays.
+"map/...", "blend/..." and "dictionary". The header holds the versions of this arrangement and of the model's
+arrays.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
@@ -22,6 +23,7 @@ from artistspace.similarity.neighbours import Neighbours
 from artistspace.similarity.outside import OutsideVectors
 from artistspace.similarity.registry import DEFAULT, model_module, model_name
 from artistspace.state.cache import Arrays, cache_key, pack, unpack
+from artistspace.state.drawing import drawn_map
 from artistspace.state.folder import needs_pages
 from artistspace.state.options import Terms, resolve_terms, terms_key
 from artistspace.state.packed_artists import PackedRoster, pack_roster
@@ -39,6 +41,7 @@ def write_space(file: BinaryIO, space: Space, fact_names: Iterable[str], schedul
         "artists": pack_roster(space.roster),
         "model": {name: model[name] for name in model if name not in module.PAGE_ARRAYS},
         "neighbours": space.neighbours(_NEIGHBOURS_STORED, scheduler)._asdict(),
+        "map": drawn_map(space),
         **{f"facts/{name}": space.facts(name) for name in fact_names},
     }
     if space.blend:
@@ -83,6 +86,7 @@ class SpaceFile(Space):
         if in_memory:
             self._file.check()
         self.roster = PackedRoster(_Group(self._file, "artists"))
+        self.stored_map = _Group(self._file, "map")
         if blend := _Group(self._file, "blend"):
             self.blend = OutsideVectors(blend["vectors"], float(blend["weight"][0]))
         self._memory = RecentlyUsed(_KEPT_IN_MEMORY)

@@ -20,7 +20,7 @@ from artistspace.similarity.neighbours import Neighbours, best_of_pairs, floors
 LEAST_COMPARED, _COMPARED_PER_ROOT = 8000, 45
 _POPULAR_SHARE = 0.1  # of those compared: a high prior makes up for a distance
 _OUTLIER_SHARE = 0.25  # of the number compared, so they add a quarter to the work
-_CELL_SIZE, _MOST_QUERIES, _MOST_OUTLIERS = 200, 400, 100
+_CELL_SIZE, _MOST_QUERIES, _MOST_OUTLIERS = 100, 400, 100
 _LISTINGS = 4  # an artist may be found by way of so many cells
 _ROUNDS, _SAMPLED_A_CELL = 6, 40
 _GRID = 1024  # on it, products are exact in single precision, so the cells are the same on any machine

@@ -21,16 +21,24 @@ _TERMS_TRIED, _TERMS_KEPT = 30, 5
 def divide(graph: sparse.csr_array, positions: NDArray) -> tuple[NDArray, NDArray]:
     """Each point's region and district, numbered from the largest. Each district lies in one region.
 
-    Small patches of the map are joined, the most densely linked pair first. The regions are the stage
-    of highest modularity.
+    Small patches of the map are joined, the most densely linked pair first. The regions are the largest
+    groups at the stage of highest modularity, each with the islands that lie nearest it.
     """
     patches = _patches(positions)
     members = _membership(patches)
     stages = _join((members @ _local(graph, positions) @ members.T).toarray())
-    fewest = max(0, len(stages) - _MOST_REGIONS)
-    regions = fewest + int(np.argmax([_modularity(graph, stage[patches]) for stage in stages[fewest:]]))
-    districts = min(regions, len(stages) - min(len(positions) // _POINTS_A_DISTRICT, _MOST_DISTRICTS))
-    return _by_size(stages[regions][patches]), _by_size(stages[max(districts, 0)][patches])
+    links = members @ graph @ members.T
+    best = int(np.argmax([_modularity(links, stage) for stage in stages]))
+    districts = min(best, len(stages) - min(len(positions) // _POINTS_A_DISTRICT, _MOST_DISTRICTS))
+    regions = _without_islands(_by_size(stages[best][patches]), positions)
+    return _by_size(regions), _by_size(stages[max(districts, 0)][patches])
+
+
+def _without_islands(groups: NDArray, positions: NDArray) -> NDArray:
+    is_kept = groups < _MOST_REGIONS
+    centres = _membership(groups) @ positions / np.bincount(groups)[:, None]
+    nearest = groups[is_kept][KDTree(positions[is_kept]).query(centres)[1]]
+    return np.where(is_kept, groups, nearest[groups])
 
 
 def _local(graph: sparse.csr_array, positions: NDArray) -> sparse.csr_array:

@@ -55,7 +55,8 @@ def _descend(graph: sparse.csr_array, start: NDArray, progress: Progress) -> NDA
     weights = (edges.data * size / max(2 * edges.data.sum(), 1e-9)).astype(np.float32)
     first, second = edges.row.astype(np.intp), edges.col.astype(np.intp)
     ends = (np.concatenate([first, second]), np.tile(np.arange(edges.nnz), 2))
-    onto_ends = sparse.csr_array((np.concatenate([-weights, weights]), ends), shape=(size, edges.nnz))
+    # By column, the many edges are read in order, and the fewer points fit the processor's cache.
+    onto_ends = sparse.csc_array((np.concatenate([-weights, weights]), ends), shape=(size, edges.nnz))
     points = (start[:, 0] + 1j * start[:, 1]).astype(np.complex64)
     velocity, done = np.zeros_like(points), 0
     for steps, strength in _PHASES:
@@ -100,10 +101,14 @@ def _spaced(points: NDArray) -> NDArray:
     even = 2 / len(points) ** 0.5  # the distance between points spread over the whole square
     room = even * (0.38 + 0.7 * even)
     points = points + np.random.default_rng(0).standard_normal(points.shape) * room / 100
+    order = KDTree(points).indices  # near points in a row, which makes the searches twice as quick
+    moved = points[order]
     for _ in range(_SPACING_STEPS):
-        distances, others = KDTree(points).query(points, min(_SPACING_NEIGHBOURS + 1, len(points)))
-        pushes = np.maximum(room - distances[:, 1:], 0) / np.maximum(distances[:, 1:], 1e-12)
-        points += ((points[:, None] - points[others[:, 1:]]) * pushes[:, :, None]).sum(axis=1) / 2
+        tree = KDTree(moved, balanced_tree=False)
+        distances, others = tree.query(moved, range(2, min(_SPACING_NEIGHBOURS + 1, len(moved)) + 1))
+        pushes = np.maximum(room - distances, 0) / np.maximum(distances, 1e-12)
+        moved += np.einsum("ijk,ij->ik", moved[:, None] - moved[others], pushes) / 2
+    points[order] = moved
     return points
 
 

@@ -1,6 +1,7 @@
 // The server's map, made ready for drawing: look-ups, an order of prominence, and a mark for each artist.
 
 import { fullName, lexicon } from "../lexicon.js";
+import { Crowd } from "./crowd.js";
 
 export const COLOURS = 8; // as many as people who are colour-blind can tell apart
 const SHAPES = 3;
@@ -15,7 +16,8 @@ export class Atlas {
   constructor({ places, regions, districts, kept }) {
     Object.assign(this, { places, regions, districts, kept });
     this.byId = new Map(places.map((place) => [place.id, place]));
-    this.ranked = places.toSorted((a, b) => b.prominence - a.prominence);
+    this.crowd = new Crowd(places);
+    this.ranked = this.crowd.places;
     this.spacing = 0.8 / Math.sqrt(places.length); // about the distance between two adjacent artists
     for (const place of places) place.genres = place.genre ? place.genre.split("; ") : [];
     this.genres = genresOf(places);

@@ -55,10 +55,11 @@ const around = ([x, y], gaps, width, height) =>
   );
 
 /**
- * `scene` has the `chosen` and `marked` places; `visible` are all in view, the most prominent first.
- * Returns the labels, each a box with a `place` or an `area`, and the places that lie under none.
+ * `scene` has the `chosen` and `marked` places. `visible` are the most prominent in view, in order, and `lit`
+ * those of the scene. Returns the labels, each a box with a `place` or an `area`, and a test of whether a
+ * place lies under none.
  */
-export function placeLabels(pen, view, atlas, scene, visible, radius, theme) {
+export function placeLabels(pen, view, atlas, scene, { visible, lit }, radius, theme) {
   const labels = [];
   const [names, litMarks, kept, anyMark] = [0, 1, 2, 3].map(() => new Cover(view.width, view.height));
   const pixelOf = ({ x, y }) => [view.left + x * view.scale, view.top + y * view.scale];
@@ -148,7 +149,6 @@ export function placeLabels(pen, view, atlas, scene, visible, radius, theme) {
 
   const tried = visible.slice(0, MOST_TRIED);
   const prominent = isSparse ? visible : tried.slice(0, (view.width * view.height) / PIXELS_A_PROMINENT_MARK);
-  const lit = visible.filter((place) => scene.lit.has(place));
   for (const cover of [litMarks, kept, anyMark])
     cover.add({ x: view.width - BUTTONS.width, y: view.height - BUTTONS.height, ...BUTTONS });
   for (const place of lit) litMarks.add(boxOf(place));
@@ -178,7 +178,7 @@ export function placeLabels(pen, view, atlas, scene, visible, radius, theme) {
     if (!scene.lit.has(place)) addArtist(place, 11.5, 450, theme.soft, isFirst ? 6 : room, isFirst ? 3 : 0);
   }
   if (isSparse) addAreas();
-  return [labels, visible.filter((place) => !names.touches(boxOf(place)))];
+  return [labels, (place) => !names.touches(boxOf(place))];
 }
 
 export function paintLabels(pen, labels, theme) {

@@ -242,12 +242,16 @@ export class ArtistMap {
 
   #drawScene(view) {
     const [{ pen, atlas }, theme, scene] = [this, this.#theme, this.#scene];
-    const visible = paint.inView(scene.guest ? [scene.guest, ...atlas.ranked] : atlas.ranked, view);
+    const visible = atlas.crowd.inView(view, MOST_DRAWN + 1);
+    const lit = scene.crowd.inView(view, MOST_DRAWN);
     const radius = paint.dotRadius(atlas, view);
     const litRadius = Math.max(radius, scene.lit.size > FEW ? 1.8 : scene.lit.size ? 3.2 : 0);
-    const [labels, marks] = placeLabels(pen, view, atlas, scene, visible, litRadius, theme);
+    const [labels, isClear] = placeLabels(pen, view, atlas, scene, { visible, lit }, litRadius, theme);
+    const marks = visible.filter(isClear);
+    const marksIn = (box) =>
+      [scene.crowd, atlas.crowd].flatMap((crowd) => crowd.inView(view, Infinity, box)).filter(isClear);
     this.labels = labels;
-    this.#drawn = { view, labels, marks, radius, lit: scene.lit };
+    this.#drawn = { view, labels, marksIn, radius, lit: scene.lit };
     if (this.#isAiming) this.#hover(inTheMiddle(this.#drawn));
     const strength = scene.lit.size ? DIMMED : 0.92;
     const isCrowded = visible.length > MOST_DRAWN;
@@ -261,7 +265,6 @@ export class ArtistMap {
       paint.paintMarks(pen, view, marks, radius, theme, strength);
     }
     paint.paintLines(pen, view, scene.lines, theme);
-    const lit = scene.lit.size ? visible.filter((place) => scene.lit.has(place)).slice(0, MOST_DRAWN) : [];
     paint.paintMarks(pen, view, lit, litRadius, theme);
     for (const place of scene.chosen) paint.paintRing(pen, view, place, litRadius, theme.ink);
     for (const place of scene.ringed) paint.paintRing(pen, view, place, litRadius, theme.accent);

@@ -24,13 +24,6 @@ export function readTheme() {
 
 export const dotRadius = (atlas, view) => clamp(0.75 * Math.sqrt(atlas.spacing * view.scale), 0.75, 5);
 
-export function inView(places, view, margin = 12) {
-  const { left, top, scale, width, height } = view;
-  const [x0, x1] = [(-margin - left) / scale, (width + margin - left) / scale];
-  const [y0, y1] = [(-margin - top) / scale, (height + margin - top) / scale];
-  return places.filter(({ x, y }) => x > x0 && x < x1 && y > y0 && y < y1);
-}
-
 /** A small picture, to be stretched: each cell has the mean colour of the artists around it. */
 export function makeHaze(atlas, theme) {
   const cellsAUnit = HAZE_CELLS / (2 * HAZE_REACH);

@@ -4,6 +4,8 @@ const MOUSE_REACH = 12; // pixels
 const FINGER_REACH = 22;
 const SMALLEST_FINGER_TARGET = 4.5; // a mark's radius; a finger lands on a smaller one by chance
 
+const around = (x, y, reach) => ({ x: x - reach, y: y - reach, width: 2 * reach, height: 2 * reach });
+
 function nearest(targets, distanceTo, reach) {
   let [found, least] = [null, reach];
   for (const target of targets) {
@@ -13,8 +15,9 @@ function nearest(targets, distanceTo, reach) {
   return found;
 }
 
-/** `drawn` is the last frame: its `view`, `labels`, `marks`, their `radius`, and which are `lit`. */
-export function pick({ x, y }, isFinger, { view, labels, marks, radius, lit }) {
+/** `drawn` is the last frame: its `view`, `labels`, the `marksIn` a box, their `radius`, and which are `lit`. */
+export function pick({ x, y }, isFinger, { view, labels, marksIn, radius, lit }) {
+  const marks = marksIn(around(x, y, 2 * FINGER_REACH));
   const toMark = (place) =>
     Math.hypot(view.left + place.x * view.scale - x, view.top + place.y * view.scale - y) -
     radius * place.size;
@@ -31,7 +34,9 @@ export function pick({ x, y }, isFinger, { view, labels, marks, radius, lit }) {
 }
 
 /** The artist that Enter opens. */
-export function inTheMiddle({ view, marks }) {
+export function inTheMiddle({ view, marksIn }) {
+  const close = marksIn(around(view.width / 2, view.height / 2, MOUSE_REACH));
+  const marks = close.length ? close : marksIn();
   const [x, y] = [(view.width / 2 - view.left) / view.scale, (view.height / 2 - view.top) / view.scale];
   const place = nearest(marks, (place) => Math.hypot(place.x - x, place.y - y), Infinity);
   return place && { place };

@@ -1,6 +1,7 @@
 // What a page brings out on the map.
 
 import { middleOf } from "./atlas.js";
+import { Crowd } from "./crowd.js";
 
 /**
  * All by id: `chosen` and `ringed` get a ring, `marked` stay bright, and the view moves to hold a `share` of
@@ -19,6 +20,7 @@ export function sceneOf(atlas, { chosen = [], marked = [], ringed = [], lines = 
     scene.marked.forEach((to, rank) => scene.lines.push({ from, to, weight: 1 - rank / marked.length }));
   }
   scene.lit = new Set([...scene.chosen, ...scene.marked, ...scene.ringed]);
+  scene.crowd = new Crowd([...scene.lit]);
   return scene;
 }
 
@@ -28,7 +30,8 @@ function among(nearest, name) {
   const distance = (place) => Math.hypot(place.x - x, place.y - y);
   const close = nearest.toSorted((a, b) => distance(a) - distance(b)).slice(0, 3);
   const mean = (axis) => close.reduce((sum, place) => sum + place[axis], 0) / close.length;
-  return { artist: name, x: mean("x"), y: mean("y"), size: 1.3, mark: nearest[0].mark, links: [] };
+  const { mark } = nearest[0];
+  return { artist: name, x: mean("x"), y: mean("y"), size: 1.3, prominence: 1, mark, links: [] };
 }
 
 /** The chosen, and the `share` of the marked that lie nearest them, so that one stray does not set the view. */
