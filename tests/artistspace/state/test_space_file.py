@@ -6,7 +6,8 @@ from workspaces import TERMS, answer, command
 
 from artistspace import AmbiguousArtist, InputError, NoAnswer, UnknownArtist, UsageError, Workspace
 from artistspace.common.array_file import ArrayFile, write_arrays
-from artistspace.state import packed_artists
+from artistspace.queries import stored
+from artistspace.state import drawing, packed_artists
 
 
 @pytest.fixture(scope="module")
@@ -56,13 +57,21 @@ def test_names_fail_as_in_the_workspace(file):
             file.similar(name)
 
 
-def test_one_answer_reads_few_artists(file, monkeypatch):
+@pytest.mark.parametrize("source", ["ws", "file"])
+def test_one_answer_reads_few_artists(source, request, monkeypatch):
+    root = request.getfixturevalue(source).root
+    monkeypatch.setattr(stored, "NEIGHBOURS", 0)  # as for a long list
     read, original = set(), packed_artists._PackedArtists._read
     monkeypatch.setattr(
         packed_artists._PackedArtists, "_read", lambda self, at: read.add(int(at)) or original(self, at)
     )
-    Workspace(file.root).similar("Kraftwerk", k=2)
+    Workspace(root).similar("Kraftwerk", k=2)
     assert len(read) == 3
+
+
+def test_a_file_brings_its_map(ws, file, monkeypatch):
+    monkeypatch.delattr(drawing, "_draw")
+    assert Workspace(file.root).map() == ws.map()
 
 
 @pytest.mark.parametrize(

@@ -31,6 +31,7 @@ def answers(space, model):
         "names": {question: [each.artist for each in rows] for question, rows in found.items()},
         "scores": [each.score for each in found["similar"]],
         "terms": [each.term for each in space.terms("Kraftwerk")],
+        "map": [[each.id, each.x, each.y] for each in space.map().places],
         "ids": [artist.id for artist in space.artists()],
     }
 

@@ -53,6 +53,16 @@ def test_regions_are_the_clouds_and_districts_divide_them(styles):
     assert len(set(zip(regions, districts, strict=True))) == districts.max() + 1 == 20
 
 
+def test_many_islands_do_not_force_the_large_styles_into_one_region():
+    chance = np.random.default_rng(0)
+    styles = np.repeat([[0, 0], [5, 0], [0, 5], [5, 5]], 400, axis=0) + chance.standard_normal((1600, 2))
+    islands = np.repeat([[20 + n // 8, n % 8] for n in range(40)], 12, axis=0) + chance.random((480, 2)) / 9
+    positions = np.vstack([styles, islands])
+    regions, districts = divide(neighbour_graph(neighbours_of(positions)), positions / 25)
+    assert regions.max() < 24 and np.bincount(regions[:1600]).max() < 450
+    assert len(set(zip(regions, districts, strict=True))) == len(set(districts))
+
+
 def test_neighbours_kept_by_hand():
     positions = np.array([[0, 0], [1, 0], [3, 0], [7, 0]])
     neighbours = Neighbours(np.array([[1], [2], [1], [-1]]), np.ones((4, 1)))
