@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 from isal import igzip, isal_zlib
 
 GZIP_WINDOW = 31
-_INPUT_BLOCK = 1 << 14
+_INPUT_BLOCK = 1 << 16
 
 
 class TrailingBytes(igzip.BadGzipFile):

@@ -6,9 +6,9 @@ from html.parser import HTMLParser
 
 from w3lib.encoding import html_to_unicode
 
-_HEAD = 32_768
+_HEAD, _LONGEST_TAG = 32_768, 4096
 _PROMPT_SECONDS = 5  # after a longer wait, the page was meant to be read
-_SIGN = re.compile(rb"""equiv\s*+=\s*+["']?refresh""", re.IGNORECASE)
+_SIGN = re.compile(rb"""=\s*+["']?(?i:refresh)["'\s/>]""")
 _CONTENT = re.compile(r"""\s*+(\d{1,9})[\d.]*+\s*+[;,\s]?\s*+(?:url\s*+=\s*+)?+(["']?)(.*)""", re.IGNORECASE)
 
 
@@ -32,8 +32,10 @@ class _RefreshFinder(HTMLParser):
 def refresh_location(content: bytes, content_type: str) -> str:
     """Where a prompt `<meta http-equiv=refresh>` leads, or an empty string."""
     head = content[:_HEAD]
-    if not (b"efresh" in head or b"EFRESH" in head) or not _SIGN.search(head):
+    signs = list(_SIGN.finditer(head)) if b"efresh" in head or b"EFRESH" in head else []
+    if not signs:
         return ""
+    head = head[: signs[-1].end() + _LONGEST_TAG]  # this parser is slow
     finder = _RefreshFinder()
     with suppress(AssertionError):  # its word for a broken declaration
         finder.feed(html_to_unicode(content_type, head)[1])

@@ -1,6 +1,5 @@
 """Updating the index from the page store."""
 
-import itertools
 import threading
 import time
 from collections.abc import Callable, Iterator
@@ -30,7 +29,7 @@ from artistspace.indexer.writing.inbox import Inbox, deliver
 from artistspace.indexer.writing.merge_policy import next_merge
 from artistspace.indexer.writing.segment_set import DIGEST_BITS, SegmentSet, copy_keys, is_among
 
-# The `_weights` of a task's pages. The workers share the last ones equally, and so finish together.
+# The `_weights` of a task's pages.
 LEAST_TASK_BYTES, MOST_TASK_BYTES = 500_000, 16_000_000
 PUBLISH_SECONDS = 2.0
 _POLL_SECONDS = 0.05
@@ -114,6 +113,7 @@ class _Periodic:
 class _Task(NamedTuple):
     keys: NDArray
     merged: list[str]
+    began: float
 
 
 class _Update:
@@ -127,7 +127,7 @@ class _Update:
         self._comparing, self._saving = _Periodic(_POLL_SECONDS), _Periodic(PUBLISH_SECONDS)
         self._gathering = _Periodic(PUBLISH_SECONDS / 2)
         self._indexed = 0
-        self._task_numbers = itertools.count()
+        self._pages_a_second = 0.0  # in the last task that ended
         self._is_following = False
         self._is_single_task = True  # true while one task covers all the waiting work
 
@@ -177,8 +177,7 @@ class _Update:
             self._segment_set.save_progress()
 
     def _has_room(self) -> bool:
-        """With several workers, one extra task is queued so that none stands idle."""
-        return len(self._running) < self._workers.count + (self._workers.count > 1)
+        return len(self._running) < self._workers.count
 
     def _start_tasks(self) -> bool:
         """Start what tasks there is room for, and return whether any is running."""
@@ -193,7 +192,9 @@ class _Update:
         names = next_merge([each for name, each in self._segment_set.segments.items() if name not in busy])
         if names:
             old = [self._segment_set.open(name) for name in names]
-            self._running[self._submit(merge_segments, old)] = _Task(np.empty(0, int), names)
+            self._running[self._submit(merge_segments, old)] = _Task(
+                np.empty(0, int), names, time.monotonic()
+            )
         return bool(names)
 
     def _start_pages(self) -> bool:
@@ -203,7 +204,8 @@ class _Update:
             keys = self._take_pages()
         is_settled = not self._is_following and settle(self._store)
         pages = PageBatch(self._store.path.absolute(), (keys >> DIGEST_BITS).tolist(), is_settled)
-        self._running[self._submit(partial(index_pages, mode=self._text_mode), pages)] = _Task(keys, [])
+        task = _Task(keys, [], time.monotonic())
+        self._running[self._submit(partial(index_pages, mode=self._text_mode), pages)] = task
         return True
 
     def _submit(self, build: Callable[[Any], list[NewSegment]], source: object) -> Future[list[NewSegment]]:
@@ -215,8 +217,12 @@ class _Update:
         return self._workers.submit(task, source)
 
     def _take_pages(self) -> NDArray:
-        left_in_round = self._workers.count - next(self._task_numbers) % self._workers.count
-        share = len(self._waiting) / (1 if self._is_following else left_in_round)
+        """An equal share of what waits and what the other workers have yet to do, within the limits."""
+        now, rate = time.monotonic(), self._pages_a_second
+        unfinished = sum(
+            max(len(task.keys) - rate * (now - task.began), 0) for task in self._running.values()
+        )
+        share = (len(self._waiting) + unfinished) / self._workers.count
         size = taken = 0
         for weight in _weights(self._store, self._waiting[:DOCUMENT_LIMIT]):
             size, taken = size + weight, taken + 1
@@ -237,3 +243,5 @@ class _Update:
                 self._compare()
                 continue
             self._indexed += len(task.keys)
+            if not task.merged:
+                self._pages_a_second = len(task.keys) / max(time.monotonic() - task.began, 1e-3)
