@@ -9,7 +9,7 @@ from artistspace.common.sparse import row_of
 from artistspace.crawler.artists.artist import Artist
 from artistspace.features.corpus import Corpus
 from artistspace.features.dictionary import Dictionary
-from artistspace.indexer.tokenising.tokens import Phrase, phrases
+from artistspace.indexer.tokenising.tokens import Phrase, label_phrases
 from artistspace.similarity.model import Model, Reason
 from artistspace.similarity.quotes import Quote, Quoter
 from artistspace.similarity.records import Page as Page
@@ -17,7 +17,6 @@ from artistspace.similarity.relations import Relation, Relations
 from artistspace.similarity.summary import summarise_pair
 
 _PAGES_SHOWN = 3
-_PAGES_READ = 30
 
 
 @dataclass(frozen=True)
@@ -70,10 +69,10 @@ class Explainer:
         # Only the neighbour's own styles, so that a namesake is not quoted; above all the shared ones.
         own, mine = self._relations.described_as(other), self._relations.described_as(row)
         values = {term: weight / max(own.values()) + (term in mine) for term, weight in own.items()}
-        terms = dict(zip(phrases(list(values)), values.values(), strict=True))
+        terms = dict(zip(label_phrases(list(values)), values.values(), strict=True))
         quotes = (
-            self._quoter.on_pair(row, other, docs[:_PAGES_READ]),
-            self._quoter.on_artist(other, self._pages[other][:_PAGES_READ], terms),
+            self._quoter.on_pair(row, other, docs),
+            self._quoter.on_artist(other, self._pages[other], terms),
         )
         pages = map(Page, index.urls(docs[:_PAGES_SHOWN]), index.titles(docs[:_PAGES_SHOWN]))
         return replace(explanation, quotes=tuple(filter(None, quotes)), pages=tuple(pages))
@@ -95,8 +94,7 @@ class Explainer:
 
 def quote_about(model: Model, quoter: Quoter, row: int, terms: Mapping[Phrase, float]) -> Quote | None:
     """A sentence on the artist's music, from its pages that count the most."""
-    docs = model.pages_of(row, quoter.corpus)[:_PAGES_READ].tolist()
-    return quoter.on_artist(row, docs, terms)
+    return quoter.on_artist(row, model.pages_of(row, quoter.corpus).tolist(), terms)
 
 
 def _shown(found: list[Reason], limit: int) -> tuple[Reason, ...]:

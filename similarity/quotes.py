@@ -14,8 +14,13 @@ from artistspace.similarity.sentences import Name, Range, Sentence, opening_sent
 from artistspace.similarity.sound_words import sound_words
 
 _LONGEST_TERM = 4  # words
+_PAIRS_PAGES, _ARTISTS_PAGES = 3, 6  # read at most; the next 25 add a quotation for 2% of neighbours
+_GOOD_ENOUGH = 3  # the score of a sentence that has a genre and says what the artist is
 _DEFINITION = re.compile(r"\b(?:is|was|are|were) +an? (?!(?:\S+ ){0,3}(?:album|song|single|EP|film)\b)")
 _LIFE_DATES = re.compile(r"\bborn\b|\d{4}\s?[-–—][^)]*\d{4}")
+
+_Rated = tuple[float, Sentence, Callable[[], list[Range]]]
+"""A score, its sentence, and what works out the highlights."""
 
 
 class Quoter:
@@ -29,7 +34,7 @@ class Quoter:
     def on_pair(self, row: int, other: int, docs: Sequence[int]) -> Quote | None:
         """A sentence that opens with one of the two and says what ties its music to the other's."""
         mine, theirs = (Name(self.corpus.artists[each]) for each in (row, other))
-        found = []
+        found, docs = [], docs[:_PAIRS_PAGES]
         self._read(docs)
         for sentence in self._sentences(theirs, docs, mine.is_near):
             first, second = sorted([list(name.ranges(sentence.text)) for name in (mine, theirs)])
@@ -41,9 +46,23 @@ class Quoter:
         return self._best(other, found)
 
     def on_artist(self, row: int, docs: Sequence[int], terms: Mapping[Phrase, float]) -> Quote | None:
-        """A sentence that opens with the artist and describes its music by some of the weighted `terms`."""
-        candidates = [(sentence, rules.without_titles(text)) for sentence, text in self._about(row, docs)]
-        found, heaviest = [], max(terms.values(), default=1)
+        """A sentence that opens with the artist and describes its music by some of the weighted `terms`.
+
+        It tries the best page's opening, then that page, then others, until one is good enough.
+        """
+        found: list[_Rated] = []
+        for some, only_opening in (docs[:1], True), (docs[:1], False), (docs[1:_ARTISTS_PAGES], False):
+            found += self._rated(self._about(row, some, only_opening), terms)
+            if any(score >= _GOOD_ENOUGH and self._is_new(sentence) for score, sentence, _ in found):
+                break
+        return self._best(row, found)
+
+    def _rated(self, about: Iterable[tuple[Sentence, str]], terms: Mapping[Phrase, float]) -> list[_Rated]:
+        candidates = [(sentence, rules.without_titles(text)) for sentence, text in about]
+        if not candidates:
+            return []
+        found: list[_Rated] = []
+        heaviest = max(terms.values(), default=1)
         for (sentence, text), words in zip(
             candidates, phrases([text for _, text in candidates]), strict=True
         ):
@@ -61,9 +80,9 @@ class Quoter:
                     - len(text) / 100
                 )
                 found.append((score, sentence, partial(_term_ranges, text, wanted)))
-        return self._best(row, found)
+        return found
 
-    def _about(self, row: int, docs: Sequence[int]) -> Iterable[tuple[Sentence, str]]:
+    def _about(self, row: int, docs: Sequence[int], only_opening: bool) -> Iterable[tuple[Sentence, str]]:
         """The sentences whose subject is the artist, each also with the name blanked."""
         artist = self.corpus.artists[row]
         full_name, surname = Name(artist), artist.name.split()[-1]
@@ -84,7 +103,7 @@ class Quoter:
                 if second and rules.continues_subject(second[0]):
                     both = opening[0]._replace(text=self._texts[doc][opening[0].start : opening[1].end])
                     yield both, rules.masked(both.text, name.ranges(both.text))
-            for sentence in self._sentences(name, [doc], rules.may_be_subject):
+            for sentence in self._sentences(name, [] if only_opening else [doc], rules.may_be_subject):
                 named = list(name.ranges(sentence.text))
                 text = rules.masked(sentence.text, named)
                 if named and rules.is_about(text, named[0]):
@@ -100,15 +119,11 @@ class Quoter:
         for doc in docs:
             yield from sentences_naming(name, doc, self._texts[doc], is_wanted)
 
-    def _best(
-        self, row: int, found: Sequence[tuple[float, Sentence, Callable[[], list[Range]]]]
-    ) -> Quote | None:
-        """`found` has scores, sentences, and what works out their highlights."""
-        found = [
-            each
-            for each in found
-            if not any(each[1].text in old or old in each[1].text for old in self._given)
-        ]
+    def _is_new(self, sentence: Sentence) -> bool:
+        return not any(sentence.text in old or old in sentence.text for old in self._given)
+
+    def _best(self, row: int, found: Sequence[_Rated]) -> Quote | None:
+        found = [each for each in found if self._is_new(each[1])]
         if not found:
             return None
         _, sentence, marks = max(found, key=lambda each: each[0])

@@ -1,6 +1,7 @@
 """What the pages say outright, whatever the model: who belongs to whom, is named where and plays what."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
@@ -54,7 +55,7 @@ class Relations(NamedTuple):
         return cls(*(arrays[name] for name in cls._fields))
 
     def described_as(self, row: int) -> dict[str, float]:
-        terms, (columns, weights) = self.terms.tobytes().decode().split("\n"), row_of(self.descriptions, row)
+        terms, (columns, weights) = _lines(self.terms.tobytes()), row_of(self.descriptions, row)
         return {
             terms[column]: weight for column, weight in zip(columns.tolist(), weights.tolist(), strict=True)
         }
@@ -76,3 +77,8 @@ class Relations(NamedTuple):
         """The members, groups, side projects and main acts of these artists."""
         parts, wholes, _ = self.memberships.T
         return np.union1d(parts[np.isin(wholes, rows)], wholes[np.isin(parts, rows)]).tolist()
+
+
+@lru_cache(1)
+def _lines(text: bytes) -> list[str]:
+    return text.decode().split("\n")

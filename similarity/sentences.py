@@ -4,6 +4,7 @@ import re
 import string
 from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator
+from functools import lru_cache
 from itertools import islice, pairwise, takewhile
 from typing import NamedTuple
 
@@ -42,13 +43,7 @@ class Name:
     """Finds an artist's name or alias where it is no part of a longer name, and no title in quotes."""
 
     def __init__(self, artist: Artist, *others: str) -> None:
-        forms = {
-            re.sub(r"^the (?=\S)", "", name, flags=re.IGNORECASE)
-            for name in (artist.name, *artist.aliases, *others)
-        }
-        self._pattern = re.compile(
-            "|".join(_as_written(form) for form in sorted(forms, key=lambda f: (-len(f), f)))
-        )
+        self._pattern = _pattern_of(artist.name, *artist.aliases, *others)
 
     def is_near(self, text: str, at: int) -> bool:
         """Whether the name may be in the sentence around that character."""
@@ -63,6 +58,12 @@ class Name:
             is_quoted = last in ('"', "“") and after in ('"', "”")
             if not (is_in_word or is_quoted or _CAPITALISED_NEXT.match(text, end) or _ends_in_name(before)):
                 yield start, end
+
+
+@lru_cache(1024)
+def _pattern_of(*names: str) -> re.Pattern[str]:
+    forms = {re.sub(r"^the (?=\S)", "", name, flags=re.IGNORECASE) for name in names}
+    return re.compile("|".join(_as_written(form) for form in sorted(forms, key=lambda f: (-len(f), f))))
 
 
 def _ends_in_name(text: str) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 
 from artistspace.common.wording import plural
 from artistspace.crawler.artists.artist import Artist
-from artistspace.indexer.tokenising.tokens import phrases
+from artistspace.indexer.tokenising.tokens import label_phrases
 from artistspace.similarity.model import Reason
 from artistspace.similarity.relations import Relations
 from artistspace.similarity.sound_words import adjectives, styles, usual_name
@@ -58,7 +58,7 @@ def _best(values: Mapping[str, float]) -> str:
     """The best two terms, or one. No "rock" goes beside "hard rock", and no "rap" beside "hip hop"."""
     terms = sorted(values, key=lambda term: (-values[term], term))[:_TERMS_COMPARED]
     terms = [term for term in terms if values[term] >= _LEAST_SHARE * values[terms[0]]]
-    meanings = [set(each) - {"music"} for each in phrases([usual_name(term) for term in terms])]
+    meanings = [set(each) - {"music"} for each in label_phrases([usual_name(term) for term in terms])]
     kept = [
         term
         for at, (term, words) in enumerate(zip(terms, meanings, strict=True))

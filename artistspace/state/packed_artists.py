@@ -75,29 +75,27 @@ class PackedRoster(Roster):
 
 
 class _PackedArtists(Sequence[Artist]):
-    """A loop over them reads them all, and keeps them."""
+    """Keeps those that it has read. A loop over them reads them all."""
 
     def __init__(self, arrays: Arrays) -> None:
         self._records, self._bounds = arrays["records"].data, arrays["bounds"]
-        self._all: list[Artist] | None = None
-
-    @property
-    def is_read(self) -> bool:
-        return self._all is not None
+        self._known: list[Any] = [None] * (len(self._bounds) - 1)
+        self.is_read = False
 
     def __len__(self) -> int:
-        return len(self._bounds) - 1
+        return len(self._known)
 
     def __getitem__(self, at: Any) -> Any:
-        if self._all is not None:
-            return self._all[at]
-        wanted = range(len(self))[at]
-        return list(map(self._read, wanted)) if isinstance(at, slice) else self._read(wanted)
+        if isinstance(at, slice):
+            return [self[index] for index in range(len(self))[at]]
+        if self._known[at] is None:
+            self._known[at] = self._read(at % len(self))
+        return self._known[at]
 
     def __iter__(self) -> Iterator[Artist]:
-        if self._all is None:
-            self._all = self[:]
-        return iter(self._all)
+        if not self.is_read:
+            self._known, self.is_read = self[:], True
+        return iter(self._known)
 
     def _read(self, index: int) -> Artist:
         record = orjson.loads(self._records[self._bounds.item(index) : self._bounds.item(index + 1)])

@@ -8,7 +8,7 @@ import numpy as np
 from artistspace.common.sparse import row_of
 from artistspace.crawler.artists.artist import Artist
 from artistspace.features.dictionary import Dictionary
-from artistspace.indexer.tokenising.tokens import phrases
+from artistspace.indexer.tokenising.tokens import label_phrases
 from artistspace.similarity.default.scoring import DefaultScorer
 from artistspace.similarity.default.settings import Settings
 from artistspace.similarity.model import Kind, Reason
@@ -66,7 +66,9 @@ def _shared_features(
     # A word of a shared term or name adds to that one's share, so that nothing is listed twice.
     keys = sorted((key for key in shares if key != _TOGETHER), key=lambda key: (shares[key], key))
     homes = {
-        word: key for key, each in zip(keys, phrases([key[1] for key in keys]), strict=True) for word in each
+        word: key
+        for key, each in zip(keys, label_phrases([key[1] for key in keys]), strict=True)
+        for word in each
     }
     for word, part in words.items():
         shares[homes.get(word, ("word", word, ""))] += part
