@@ -25,8 +25,8 @@ def _write_csv(file: BinaryIO, table: Table) -> None:
     text.detach()
 
 
-def _json_objects(table: Table) -> Iterator[bytes]:
-    return (orjson.dumps(dict(zip(table.columns, row, strict=True))) for row in table.rows)
+def _json_objects(table: Table, option: int = 0) -> Iterator[bytes]:
+    return (orjson.dumps(dict(zip(table.columns, row, strict=True)), option=option) for row in table.rows)
 
 
 def _write_json(file: BinaryIO, table: Table) -> None:
@@ -36,7 +36,7 @@ def _write_json(file: BinaryIO, table: Table) -> None:
 
 
 def _write_json_lines(file: BinaryIO, table: Table) -> None:
-    file.writelines(row + b"\n" for row in _json_objects(table))
+    file.writelines(_json_objects(table, orjson.OPT_APPEND_NEWLINE))
 
 
 def _write_parquet(file: BinaryIO, table: Table) -> None:

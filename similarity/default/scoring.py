@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import sparse
 
+from artistspace.common.arrays import offsets, ranges
 from artistspace.common.sparse import entry_rows
 
 _VECTORS_AT_ONCE = 20_000
@@ -79,7 +80,7 @@ class DefaultScorer:
         return values
 
     def affinities(self, rows: NDArray) -> NDArray:
-        return self.affinities_of(self.vectors[rows], self.links[rows] + self.borrowed(self.guides[rows]))
+        return self.affinities_of(self.vectors[rows], self.all_links(rows))
 
     def affinities_of(self, vectors: NDArray, links: sparse.csr_array) -> NDArray:
         """Of any artists, fitted or new, with all the fitted ones."""
@@ -89,17 +90,37 @@ class DefaultScorer:
         values *= self.priors
         return values
 
+    def all_links(self, rows: NDArray) -> sparse.csr_array:
+        """Their own, and those that they borrow."""
+        guides = self.guides
+        sizes = guides.indptr[rows + 1] - guides.indptr[rows]
+        entries, starts = ranges(guides.indptr[rows], sizes), offsets(sizes)[:-1]
+        weights = np.insert(guides.data[entries].astype(float) * float(self.borrowing[0]), starts, 1)
+        return self._summed_links(
+            weights, np.insert(guides.indices[entries], starts, rows), offsets(sizes + 1)
+        )
+
     def borrowed(self, guides: sparse.csr_array) -> sparse.csr_array:
         """The guides' links. They stand in for those that a little-known artist lacks."""
-        used = np.unique(guides.indices)
-        return (guides[:, used].astype(float) * float(self.borrowing[0])) @ self.links[used]
+        weights = guides.data.astype(float) * float(self.borrowing[0])
+        return self._summed_links(weights, guides.indices, guides.indptr)
+
+    def _summed_links(self, weights: NDArray, sources: NDArray, bounds: NDArray) -> sparse.csr_array:
+        used, columns = np.unique(sources, return_inverse=True)
+        cells = weights, columns.astype(np.int32), bounds.astype(np.int32)
+        return sparse.csr_array(cells, shape=(len(bounds) - 1, len(used))) @ self.links[used]
+
+    @cached_property
+    def _first_vectors(self) -> NDArray:
+        """In most lists these are all, and converting them is a third of an answer's time."""
+        return self.vectors[:_VECTORS_AT_ONCE].astype(float)
 
     def closeness(self, vectors: NDArray) -> NDArray:
         """1 for the same direction, 0.25 for unrelated artists and 0 for opposites."""
         values, queries = np.empty((len(vectors), len(self.vectors))), vectors.astype(float)
         for start in range(0, len(self.vectors), _VECTORS_AT_ONCE):
             part = slice(start, start + _VECTORS_AT_ONCE)
-            values[:, part] = queries @ self.vectors[part].T.astype(float)
+            values[:, part] = queries @ (self.vectors[part].astype(float) if start else self._first_vectors).T
         values += 1
         values *= values
         values /= 4

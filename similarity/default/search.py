@@ -83,7 +83,7 @@ class CellSearch:
         if not wanted:
             return np.empty(0, int), np.empty(0, int), np.empty(0)
 
-        links = model.links[rows] + model.borrowed(model.guides[rows])
+        links = model.all_links(rows)
         column_of = np.full(len(model.priors), -1, np.int32)
         column_of[columns] = np.arange(len(columns))
         queries, at = entry_rows(links), column_of.take(links.indices)
