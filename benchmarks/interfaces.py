@@ -1,10 +1,10 @@
 """Each command through the command line, Python and HTTP, on workspaces of growing size.
 
-    python benchmarks/interfaces.py WORKSPACE... [--only GROUP...] [--quick] [--limit 4] [--cpu]
+    python benchmarks/interfaces.py WORKSPACE... [--only GROUP...] [--quick] [--cpu]
 
 `scale.py --keep DIR` leaves DIR/demo, DIR/corpus and DIR/large. Models are fitted first, and changes go to
 a copy. A figure is the median of up to three runs, each on other artists and words. The command line's
-includes starting Python. Above 5,000 artists, jobs likely to exceed --limit seconds are left out.
+includes starting Python. Above 5,000 artists, the jobs that compare all pairs are left out.
 `demo`, `run`, `serve` and a crawling `discover` have other benchmarks.
 """
 
@@ -27,6 +27,7 @@ from artistspace import Workspace
 
 ARTISTSPACE = Path(sys.executable).with_name("artistspace")
 SECRET = "only-for-this-benchmark"
+ALL_PAIRS = {"sweep (8 variants)", "export similarity.npz"}
 RUNS, ENOUGH_SECONDS = 3, 0.4
 
 
@@ -78,7 +79,6 @@ def main() -> None:
     parser.add_argument("workspaces", nargs="+", type=Path)
     parser.add_argument("--only", nargs="+", choices=GROUPS, default=list(GROUPS))
     parser.add_argument("--quick", dest="only", action="store_const", const=["questions"])
-    parser.add_argument("--limit", type=float, default=4)
     parser.add_argument("--cpu", action="store_true", help="count CPU time")
     options = parser.parse_args()
     os.environ |= {"LASTFM_API_KEY": "none", "no_proxy": "127.0.0.1"}
@@ -89,11 +89,7 @@ def main() -> None:
             ws, times = Workspace(folder, notify=lambda _notice: None), {}
             size, given = len(ws.artists()), Inputs(ws, Path(scratch), service)
             ws.map(), ws.fitted().page_counts(), ws.space().popularity()
-            last_size, last = columns[-1] if columns else (size, {})
-            too_slow = {
-                name for name in last if not last[name] or last[name][1] * size / last_size > options.limit
-            }
-            too_slow = too_slow if size > 5000 else set()
+            too_slow = ALL_PAIRS if size > 5000 else set()
             for group in (group for group in GROUPS if group in options.only):
                 if group == "changes":
                     ws = Workspace(shutil.copytree(folder, Path(scratch, "copy")), notify=ws.notify)

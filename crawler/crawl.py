@@ -16,11 +16,11 @@ from artistspace.crawler.artists.artist import Artist
 from artistspace.crawler.engines.base import ArtistQuery, Engine
 from artistspace.crawler.engines.registry import open_engine
 from artistspace.crawler.engines.runner import Searcher, outstanding
-from artistspace.crawler.estimate import Overrun, crawl_seconds, estimate
+from artistspace.crawler.estimate import FEWEST_TO_JUDGE, NO_SEARCH, Overrun, crawl_seconds, estimate
 from artistspace.crawler.fetching.client import CONNECTIONS, Client
 from artistspace.crawler.fetching.fetcher import Fetcher
 from artistspace.crawler.fetching.ledger import Ledger
-from artistspace.crawler.fetching.slow_sites import Backlog
+from artistspace.crawler.fetching.slow_sites import Backlog, seconds_needed
 from artistspace.crawler.replacing import PageReader, read_unchecked
 from artistspace.crawler.settings import CrawlSettings, contact_advice
 from artistspace.crawler.store.artists import artist_numbers
@@ -28,7 +28,7 @@ from artistspace.crawler.store.retention import delete_superseded
 from artistspace.crawler.store.searches import Search, Searches
 from artistspace.crawler.store.store import Store
 
-COMMIT_INTERVAL = 0.1
+COMMIT_INTERVAL, FORECAST_INTERVAL = 0.1, 15.0
 REFRESH_MEMORY = 86_400.0
 
 
@@ -107,16 +107,17 @@ class _Crawl:
         self._fetcher = Fetcher(client, self._ledger, scratch, settings, notify)
         self._frontier = self._fetcher.frontier
         self._is_catching_up = False  # fetching what an earlier run left, so that nothing is left again
+        self._overrun = Overrun(0, ignore)
 
     async def run(self, artists: Sequence[Artist], engine: Engine | None, is_round: bool) -> CrawlSummary:
         queries = self._plan(artists, engine, is_round)
         searcher = Searcher(engine, self._searches, self._queue, self._notify) if engine and queries else None
-        stated = crawl_seconds(self._settings, engine.forecast(), len(queries)) if engine else 0
-        overrun = Overrun(stated, ignore if is_round else self._notify)
         try:
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._search(searcher, queries, overrun))
+                tasks.create_task(self._search(searcher, queries))
+                revising = tasks.create_task(self._revise_estimate(searcher, len(queries)))
                 await self._record_until_done(tasks.create_task(self._fetcher.run()))
+                revising.cancel()
         except BaseExceptionGroup as group:
             raise _first_error(group) from None
         finally:
@@ -138,7 +139,10 @@ class _Crawl:
             self._is_catching_up = 2 * len(left) > self._frontier.size
         if queries or self._frontier.size:
             sites = self._backlogs()
-            self._notify(estimate(self._settings, engine, len(queries), self._frontier.size, sites))
+            work = len(queries), self._frontier.size, sites
+            self._notify(estimate(self._settings, engine, *work))
+            stated = crawl_seconds(self._settings, engine.forecast() if engine else NO_SEARCH, *work)
+            self._overrun = Overrun(stated, self._notify)
         for line in contact_advice(self._settings.contact):
             self._notify(line)
         for line in engine.advice(len(queries)) if engine and queries else []:
@@ -152,18 +156,21 @@ class _Crawl:
         measured = self._store.setting("slow sites", {})
         return {name: Backlog(site.pages, site.pages, measured.get(name, 0)) for name, site in sites.items()}
 
-    async def _search(
-        self, searcher: Searcher | None, queries: Mapping[int, ArtistQuery], overrun: Overrun
-    ) -> None:
-        began = time.monotonic()
-
-        def progress(label: str, done: int, total: int | None) -> None:
-            overrun.check(done, len(queries), time.monotonic() - began)
-            self._progress(label, done, total)
-
+    async def _search(self, searcher: Searcher | None, queries: Mapping[int, ArtistQuery]) -> None:
         if searcher:
-            await searcher.run(queries, progress)
+            await searcher.run(queries, self._progress)
         self._frontier.close()
+
+    async def _revise_estimate(self, searcher: Searcher | None, searches: int) -> None:
+        """By the pace of the searches so far, and of the sites whose pages are waiting."""
+        began = time.monotonic()
+        while True:
+            await asyncio.sleep(FORECAST_INTERVAL)
+            elapsed, searching = time.monotonic() - began, 0.0
+            if searcher and searcher.completed >= FEWEST_TO_JUDGE and not self._frontier.is_closed:
+                searching = elapsed * (searches / searcher.completed - 1)
+            sites = self._frontier.waiting(is_all_essential=self._is_catching_up)
+            self._overrun.check(elapsed, seconds_needed(sites, self._ledger.counts["fetched"], searching))
 
     def _queue(self, search: Search) -> None:
         self._frontier.add(self._ledger.wanted_by_search(search.artist, search.id))

@@ -21,7 +21,7 @@ Sites = Mapping[str, Backlog]
 # The estimate is revised, from a minute and ten searches on, whenever it is a fifth too low.
 FIRST_CHECK, FEWEST_TO_JUDGE, OVERRUN = 60.0, 10, 1.2
 
-_NO_SEARCH = Forecast(0, 0, 0, 0)
+NO_SEARCH = Forecast(0, 0, 0, 0)
 
 
 def estimate(
@@ -36,7 +36,7 @@ def estimate(
 
     With `trial_pages`, a first round fetches that many for each artist, and a second round the rest.
     """
-    plan, cost, forecast = [], "", _NO_SEARCH
+    plan, cost, forecast = [], "", NO_SEARCH
     if engine and searches:
         forecast = engine.forecast()
         plan.append(f"search {settings.engine} for {plural(searches, 'artist')}")
@@ -83,18 +83,15 @@ def crawl_seconds(
 
 
 class Overrun:
-    """Tells the user when the searches will take much longer than was last said."""
+    """Tells the user when the crawl will take much longer than was last said."""
 
     def __init__(self, stated_seconds: float, notify: Notify) -> None:
         self._stated, self._notify = stated_seconds, notify
 
-    def check(self, done: int, total: int, elapsed: float) -> None:
-        if elapsed < FIRST_CHECK or done < FEWEST_TO_JUDGE:
-            return
-        whole = elapsed * total / done
-        if whole > OVERRUN * self._stated and whole - elapsed > FIRST_CHECK:
-            self._stated = whole
-            self._notify(f"The searches are slower than expected: roughly {duration(whole)} in all.")
+    def check(self, elapsed: float, remaining: float) -> None:
+        if min(elapsed, remaining) > FIRST_CHECK and elapsed + remaining > OVERRUN * self._stated:
+            self._stated = elapsed + remaining
+            self._notify(f"The crawl is slower than expected: roughly {duration(self._stated)} in all.")
 
 
 def _cost(requests: int, price: float, cap: int | None) -> str:

@@ -29,4 +29,6 @@ def wanted(space: Space, library: Sequence[Entry], k: int, obscurity: float) -> 
         return bool(MBID.fullmatch(each.mbid)) and not has_doubt
 
     suggested = similar(space, (), k * _TRIED_FOR_EACH, like=library, obscurity=obscurity)
+    if suggested and not any(each.mbid for each in suggested):
+        raise NoAnswer("No suggested artist has a MusicBrainz id. Run a list with an mbid column.")
     return list(filter(is_certain, suggested))[:k]

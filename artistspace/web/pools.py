@@ -55,7 +55,7 @@ class Pools(NamedTuple):
     @classmethod
     def open(cls) -> "Pools":
         return cls(
-            Pool("quick answers", 3),
+            Pool("quick answers", 2),  # a third would lose more to the interpreter's lock than it adds
             Pool("reading pages", 3),
             Pool("building models", 3),
             Pool("health", 1),

@@ -18,6 +18,7 @@ from artistspace.common.progress import Notify, ignore
 GZIP_ERRORS: tuple[Any, ...] = (EOFError, igzip.BadGzipFile, isal_zlib.error)
 _BUFFER_SIZE = 1 << 18
 _NOT_ASCII = re.compile(r"[^\0-\x7f][^\r\n]{0,20}")
+_ODD_RUN = re.compile(r"[^\0-\x7f]+")
 
 
 def ending(path: PathLike) -> str:
@@ -81,7 +82,16 @@ class Decoder:
         text, encoding = decode(data)
         if not encoding.startswith("utf") and "\0" not in text and (odd := _NOT_ASCII.search(text)):
             words = text[max(0, odd.start() - 15) : odd.start()].rpartition("\n")[2] + odd[0]
+            if _is_garbled(text):
+                problem = f"is neither UTF-8 nor Western text: it would read {words!r}"
+                raise InputError(f"{where} {problem}. Save it as UTF-8.")
             remedy = f"If {words!r} is wrong, save it as UTF-8."
             self._notify(f"{where} is not UTF-8 and was read as {encoding}. {remedy}")
             self._notify = ignore
         return text
+
+
+def _is_garbled(text: str) -> bool:
+    """Western accents stand among plain letters, where another script's bytes stand together."""
+    runs = _ODD_RUN.findall(text)
+    return 2 * sum(len(run) for run in runs if len(set(run)) > 2) > sum(map(len, runs))

@@ -71,7 +71,7 @@ class Frontier:
         self._changed = asyncio.Event()
         self._queued = False
         self._open_jobs = 0
-        self._closed = False
+        self.is_closed = False
         self.size = 0
 
     def add(self, rows: Iterator[tuple[int, int, str, bool]]) -> None:
@@ -87,7 +87,7 @@ class Frontier:
 
     def close(self) -> None:
         """Nothing more will be added."""
-        self._closed = True
+        self.is_closed = True
         self._changed.set()
 
     def backlogs(self) -> dict[str, Backlog]:
@@ -101,9 +101,19 @@ class Frontier:
         )
         return {site: Backlog(size, essential) for site, size, essential in rows}
 
+    def waiting(self, is_all_essential: bool) -> list[Backlog]:
+        """What waits at each site whose pace is known."""
+        query = "SELECT host, count(*) FROM parked WHERE rank <= ? GROUP BY host"
+        parked, found = dict(self._db.execute(query, [ESSENTIAL_RANKS])), []
+        for host in filter(lambda host: host.seconds_each, self._hosts.values()):
+            pages = len(host.jobs) + host.parked
+            essential = parked.get(host.name, 0) + sum(job.rank <= ESSENTIAL_RANKS for job in host.jobs)
+            found.append(Backlog(pages, pages if is_all_essential else essential, host.seconds_each))
+        return found
+
     def slow_hosts(self) -> list[Host]:
         """Once nothing more will come, the hosts that have much to do still, but nothing essential."""
-        if self._queued or not self._closed:
+        if self._queued or not self.is_closed:
             return []
         return [
             host
@@ -141,7 +151,7 @@ class Frontier:
             if self._queued:
                 self._draw()
                 await asyncio.sleep(0)
-            elif self._closed and not self._open_jobs:
+            elif self.is_closed and not self._open_jobs:
                 return None
             else:
                 self._changed.clear()

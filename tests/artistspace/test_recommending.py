@@ -1,6 +1,7 @@
 """Suggestions for a library, in Python and as Lidarr's list."""
 
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -124,3 +125,8 @@ def test_lidarr_gets_only_artists_whose_identity_is_certain(tmp_path):
             if (reply := requests.get(address + "lidarr")).ok:
                 break
         assert reply.json() == listed
+    with closing(sqlite3.connect(ws.folder.store)) as db, db:
+        db.execute("UPDATE artists SET mbid = ''")
+    ws.correct("Earth", ban=True)  # a new revision
+    with pytest.raises(NoAnswer, match="MusicBrainz id"):
+        ws.wanted()

@@ -128,10 +128,26 @@ def test_what_is_not_read_is_reported(saved):
     assert "several sheets" in notices[1]
 
 
-def test_another_code_page_is_shown_as_it_was_read(saved):
-    notices = []
-    cells(saved("artist\nAir\nКино\n".encode("cp1251")), notices.append)
-    assert "read as windows-1252. If 'Êèíî' is wrong" in notices[0]
+def test_a_western_code_page_is_read_and_shown(saved):
+    notices, names = [], ["Björk", "†††", "Ääniä", "“Édith”", "Sigur Rós"]
+    rows = cells(saved("\n".join(["artist", *names]).encode("cp1252")), notices.append)
+    assert [row[0] for row in rows] == names
+    assert "read as windows-1252. If 'Björk' is wrong" in notices[0]
+
+
+@pytest.mark.parametrize(
+    ("name", "encoding"),
+    [
+        ("Кино", "cp1251"),
+        ("坂本龍一", "cp932"),
+        ("周杰伦", "gbk"),
+        ("아이유", "cp949"),
+        ("Χατζιδάκις", "cp1253"),
+    ],
+)
+def test_the_code_page_of_another_script_is_refused(saved, name, encoding):
+    with pytest.raises(InputError, match=r"neither UTF-8 nor Western.*Save it as UTF-8"):
+        cells(saved(f"artist\nAir\n{name}\n".encode(encoding)))
 
 
 def test_quotes_inside_a_name_stay(saved):

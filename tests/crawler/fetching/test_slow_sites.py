@@ -48,6 +48,15 @@ def test_an_artists_best_pages_are_never_left(site, slow, job):
     assert job.states()[:5] == [("fetched", "")] * 5
 
 
+def test_a_site_that_proves_slow_revises_the_estimate(slow, job, monkeypatch):
+    monkeypatch.setattr("artistspace.crawler.crawl.FORECAST_INTERVAL", 0.3)
+    monkeypatch.setattr("artistspace.crawler.estimate.FIRST_CHECK", 0.2)
+    monkeypatch.setattr("artistspace.crawler.estimate.SECONDS_PER_REQUEST", 0.001)
+    job.list_urls(slow.urls(*range(30)))
+    job.crawl()
+    assert "The crawl is slower than expected: roughly 1 minute in all." in job.notices
+
+
 @pytest.fixture
 def wikipedia(site, monkeypatch):
     monkeypatch.setattr(wikimedia, "DOMAIN", "127.0.0.1")
@@ -115,5 +124,5 @@ def test_searches_that_prove_much_slower_are_announced_once(seconds_each, notice
     said = []
     overrun = Overrun(400 * 1.5, said.append)
     for done in range(401):
-        overrun.check(done, 400, done * seconds_each)
+        overrun.check(done * seconds_each, (400 - done) * seconds_each)
     assert [line.partition(": ")[2] for line in said] == notices

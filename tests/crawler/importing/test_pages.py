@@ -204,7 +204,7 @@ def test_truth_gives_each_pair_once_and_counts_the_rest(artists, saved):
 
 @pytest.mark.parametrize("source", ["pages.jsonl", "saved"])
 def test_pages_that_are_not_utf8_get_one_notice_with_a_sample(store, artists, saved, tmp_path, source):
-    texts = [b"plain", "Кино".encode("cp1251"), b"caf\xe9"]
+    texts = [b"plain", b"Bj\xf6rk", b"caf\xe9"]
     lines = [b'{"artist": "Air", "url": "%d.txt", "text": "%s"}' % pair for pair in enumerate(texts)]
     saved("pages.jsonl", b"\n".join(lines))
     for number, text in enumerate(texts):
@@ -212,6 +212,6 @@ def test_pages_that_are_not_utf8_get_one_notice_with_a_sample(store, artists, sa
     notices = []
     import_pages(store, artists, [tmp_path / source], notify=notices.append)
     (notice,) = notices
-    assert "Êèíî" in notice
+    assert "Björk" in notice
     assert ("line 2" if source == "pages.jsonl" else "1.txt") in notice
     assert bodies(store)["2.txt"].content().decode() == "café"
