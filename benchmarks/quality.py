@@ -54,6 +54,8 @@ WITHOUT = {
     "borrowed links": {"borrowed_links": 0},
     "the popularity prior": {"popularity_prior": 0},
     "the lift": {"lifts_unreached": False},
+    "all but 2,000 landmarks": {"most_landmarks": 2000},
+    "all but 1,000 landmarks": {"most_landmarks": 1000},
 }
 SMALL_LISTS, SMALL_GENRES, SMALL_ARTISTS_EACH = 12, 4, 5
 

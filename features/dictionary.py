@@ -7,9 +7,6 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 
-import numpy as np
-from numpy.typing import NDArray
-
 from artistspace.common.errors import InputError
 from artistspace.common.files import PathLike
 from artistspace.common.progress import Notify, ignore
@@ -82,14 +79,6 @@ class Dictionary:
     def digest(self) -> str:
         forms = [] if self.rules is None else [*self.rules, built_in_digest()]
         return hashlib.sha256(json.dumps([*self.terms, *forms]).encode()).hexdigest()[:16]
-
-    @cached_property
-    def forms(self) -> tuple[Sequence[Phrase], NDArray]:
-        """The terms' own phrases, then their other forms; and the column of each. A phrase may serve two.
-
-        `TermFinder` finds them, and applies the exceptions.
-        """
-        return self.form_table.forms, np.array(self.form_table.columns, int)
 
     @cached_property
     def form_table(self) -> FormTable:

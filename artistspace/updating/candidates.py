@@ -79,7 +79,7 @@ def candidates(
         if target and (key := spelling_key(name)) not in taken:
             taken.add(key)
             linked[name], hints[name] = links[title], qualifier
-    terms, _ = Dictionary.of(built_in_terms(["genres", "regions"])).forms
+    terms = Dictionary.of(built_in_terms(["genres", "regions"])).form_table.forms
     excluded += [" ".join(filter(None, term)) for term in terms]
     return [
         Discovery(name, round(score, 4), [snapshot.ranked[row].name for row in rows], hints.get(name, ""))

@@ -61,7 +61,7 @@ def test_every_language_gives_hundreds_of_built_in_terms_forms_that_are_words():
 
 def test_the_terms_own_phrases_come_first(built_in):
     dictionary, _ = built_in
-    forms, columns = dictionary.forms
+    forms, columns = dictionary.form_table.forms, dictionary.form_table.columns
     size = len(dictionary.terms)
     assert forms[:size] == dictionary.phrases
     assert columns[:size].tolist() == list(range(size))
