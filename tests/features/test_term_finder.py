@@ -64,7 +64,7 @@ def test_the_terms_own_phrases_come_first(built_in):
     forms, columns = dictionary.form_table.forms, dictionary.form_table.columns
     size = len(dictionary.terms)
     assert forms[:size] == dictionary.phrases
-    assert columns[:size].tolist() == list(range(size))
+    assert columns[:size] == list(range(size))
 
 
 def test_a_users_file_gives_forms_and_keeps_the_built_in_ones(tmp_path):
