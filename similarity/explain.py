@@ -37,7 +37,7 @@ class Explanation:
 
 
 def telling_terms(model: Model, dictionary: Dictionary, row: int, limit: int = 20) -> list[Term]:
-    columns, weights = row_of(model.weights, row)
+    columns, weights = row_of(model.term_weights([row]), 0)
     order = np.argsort(-weights, kind="stable")[:limit]
     return [Term(dictionary.terms[columns[at]], float(weights[at])) for at in order if weights[at] > 0]
 

@@ -75,9 +75,8 @@ class Placed(Scorer, Protocol):
 class Model(Scorer, Protocol):
     """A fitted model. Only the methods that take a `Corpus` may read pages."""
 
-    @property
-    def weights(self) -> sparse.csr_array:
-        """Artists by the dictionary's terms."""
+    def term_weights(self, rows: list[int] | None = None) -> sparse.csr_array:
+        """These artists, or all, by the dictionary's terms."""
 
     @property
     def little_evidence(self) -> NDArray[np.bool_]:

@@ -130,7 +130,7 @@ class Export:
             found = np.nonzero(indices >= 0)
             matrix = sparse.csr_array((scores[found], (found[0], indices[found])), shape=(len(names),) * 2)
         elif self.what == "weights":
-            matrix, columns = self._space.model.weights, self._terms()
+            matrix, columns = self._space.model.term_weights(), self._terms()
         else:
             counts, corpus = self.fitted.page_counts(self.terms), self.snapshot.corpus
             matrix, columns = counts.counts, counts.terms

@@ -31,7 +31,7 @@ def _draw(space: Space) -> Arrays:
     graph = neighbour_graph(neighbours)
     positions = lay_out(graph, space.progress).round(4)
     terms, genres = space.dictionary.terms, set(built_in_terms(["genres"]))
-    weights = space.model.weights[rows] @ sparse.diags_array(
+    weights = space.model.term_weights()[rows] @ sparse.diags_array(
         [_GENRE_BONUS if term in genres else 1.0 for term in terms]
     )
 

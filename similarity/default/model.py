@@ -44,9 +44,9 @@ class DefaultModel(SearchableScorer):
     _placer: "Placer | None" = None
     _text_index: "TextIndex | None" = None
 
-    @cached_property
-    def weights(self) -> sparse.csr_array:
-        return unit_rows(self.profiles[:, : self.view_ends[0]]).astype(np.float32)
+    def term_weights(self, rows: list[int] | None = None) -> sparse.csr_array:
+        profiles = self.profiles if rows is None else self.profiles[rows]
+        return unit_rows(profiles[:, : self.view_ends[0]]).astype(np.float32)
 
     @cached_property
     def little_evidence(self) -> NDArray[np.bool_]:

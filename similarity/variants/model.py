@@ -76,6 +76,9 @@ class VariantModel:
         weights.eliminate_zeros()
         return weights
 
+    def term_weights(self, rows: list[int] | None = None) -> sparse.csr_array:
+        return self.weights if rows is None else self.weights[rows]
+
     @cached_property
     def usable(self) -> NDArray[np.bool_]:
         if self.variant.measure == "JEFF":  # it ignores negative weights

@@ -90,4 +90,4 @@ def test_telling_terms_are_the_heaviest(snapshot, name):
     model = model_of(snapshot, name)
     terms = telling_terms(model, DICTIONARY, 0, limit=3)
     assert {each.term for each in terms} < set(SCENES["jazz"][1])
-    assert [each.weight for each in terms] == sorted(model.weights[[0]].data, reverse=True)[:3]
+    assert [each.weight for each in terms] == sorted(model.term_weights()[[0]].data, reverse=True)[:3]

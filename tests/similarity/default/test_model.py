@@ -97,7 +97,7 @@ def test_genres_and_unused_pages_are_not_read(tmp_path, snapshot, model):
 
 def test_weights_stay_positive_for_a_term_that_everyone_has(tmp_path):
     pages = {name: [f"{text} Also rock." for text in texts] for name, texts in world().items()}
-    weights = fit(add(tmp_path, pages)).weights.toarray()
+    weights = fit(add(tmp_path, pages)).term_weights().toarray()
     assert weights.shape == (18, len(DICTIONARY.terms))
     assert (weights >= 0).all()
     assert (weights[:, DICTIONARY.terms.index("rock")] > 0).all()

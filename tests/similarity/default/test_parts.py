@@ -151,7 +151,11 @@ def test_what_other_pages_say_beside_a_name_counts(tmp_path):
     pages = world(friends=False) | {"Quiet One": ["Quiet One has a page."]}
     pages["Ada Lark"].append("Also tonight: the polka of Quiet One.")
     snapshot, polka = add(tmp_path, pages), TERMS.index("polka")
-    assert fit(snapshot).weights[18, polka] > 0 == fit(snapshot, term_near_name=0).weights[18, polka]
+    assert (
+        fit(snapshot).term_weights()[18, polka]
+        > 0
+        == fit(snapshot, term_near_name=0).term_weights()[18, polka]
+    )
 
 
 def test_names_alone_are_enough(tmp_path):
