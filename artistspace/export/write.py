@@ -234,6 +234,11 @@ class Export:
         if self.truth is not None:
             return zip(*read_truth(self.truth, Directory(everyone), self.contents.notify), strict=True)
         relevance = Relevance.by_genre(roster.ranked, roster.unplaced)
+        if (pairs := int(relevance.totals[relevance.queries].sum())) > DENSE_LIMIT**2:
+            raise NoAnswer(
+                f"{pairs:,} pairs of artists share a genre, and qrels hold at most {DENSE_LIMIT**2:,}. "
+                "Give --truth, or score your run with 'evaluate --run'."
+            )
         return (
             (query, other)
             for query in relevance.queries.tolist()

@@ -64,7 +64,7 @@ class Snapshot(PackedRoster):
             **listing._asdict(),
             **pack_roster(roster),
             **_exclusions(corrected, roster)._asdict(),
-            "said": pack([astuple(each) for each in corrected.corrections]),
+            "correction_rows": pack([astuple(each) for each in corrected.corrections]),
             "rejected": rejected,
             "key": pack(key),
         }
@@ -75,7 +75,7 @@ class Snapshot(PackedRoster):
 
     @property
     def corrections(self) -> list[Correction]:
-        return [Correction(*each) for each in unpack(self._arrays["said"])]
+        return [Correction(*each) for each in unpack(self._arrays["correction_rows"])]
 
     def limited(self, max_pages: int) -> "Snapshot":
         """The same, as if each artist had only its first `max_pages` pages in use."""

@@ -13,7 +13,7 @@ from artistspace.crawler.store.store import Store
 @dataclass(frozen=True)
 class PageBatch:
     """SQLite's log does not work between machines. Another one therefore reads the main file alone, which
-    is right only if that holds everything and nobody writes: `is_settled`.
+    is right only if that holds everything and no page is being written: `is_settled`.
     """
 
     store: Path

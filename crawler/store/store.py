@@ -45,7 +45,7 @@ class Store:
     """One connection to the page store. Each thread opens its own.
 
     A store of an earlier version reads as a current one, and is upgraded before anything is written.
-    `is_frozen` promises that the main file has everything and will not change, and reads it without locks.
+    `is_frozen` promises that the main file has everything and no page will change, and reads without locks.
     """
 
     def __init__(self, path: Path, is_frozen: bool = False) -> None:

@@ -142,3 +142,10 @@ def test_a_file_that_is_replaced_keeps_its_permissions(export):
     path.chmod(0o600)
     mode = path.stat().st_mode
     assert export("artists", "artists.csv").stat().st_mode == mode
+
+
+def test_qrels_that_would_fill_a_disk_are_refused(ws, tmp_path, monkeypatch):
+    monkeypatch.setattr(write, "DENSE_LIMIT", 1)
+    with pytest.raises(NoAnswer, match="pairs of artists share a genre"):
+        ws.export("qrels", tmp_path / "qrels.txt")
+    assert not (tmp_path / "qrels.txt").exists()
