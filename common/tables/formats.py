@@ -30,6 +30,7 @@ _SURROGATE_ESCAPE = re.compile(r"\\u[dD]")
 _WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])", re.IGNORECASE)
 _DOCUMENT = re.compile(r"\s*(#EXTM3U|#EXTINF|<\?xml|<!DOCTYPE |<[\w:-]+( [^<>]*)?>\s*<)")
 # Numbers stay as typed, and the NaN that Python writes for a missing value is no value.
+_FENCED = re.compile(r"```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)  # as copied from Markdown
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
 
@@ -78,7 +79,7 @@ def _text(path: PathLike, data: bytes, notify: Notify) -> str:
         raise InputError.at(path, None, "it holds binary data, as .xls does. Save it as CSV UTF-8 or xlsx.")
     if _WEB_PAGE.match(text) or text.startswith("[playlist]"):
         raise InputError.at(path, None, "this is a web page or a PLS playlist. Save the list as CSV or text.")
-    return text
+    return fenced[1] if (fenced := _FENCED.fullmatch(text)) else text
 
 
 def text_lines(utf8: bytes) -> Iterator[str]:

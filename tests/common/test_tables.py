@@ -62,6 +62,7 @@ FORMS = {
     "other headers": CLEAN.replace("artist,genre", " Name , GENRE "),
     "blank rows": "\n,\n" + CLEAN.replace("\n", "\n , \n\n"),
     "title": "Artist, genre and so on\n\n" + CLEAN,
+    "fenced": f"```csv\n{CLEAN}```\n",
     "short rows": CLEAN.replace("007,", "007"),
     "joined files": CLEAN.replace("007", "\ufeffartist,genre\n007"),
     "gzip": gzip.compress(CLEAN.encode()),
