@@ -17,7 +17,7 @@ import numpy as np
 from large_collection import PAGES_AN_ARTIST, write_collection
 from map_layout import ZOOM_THROUGH
 from measure import run_process
-from serving import MAP_IS_DRAWN, launched, server
+from serving import launched, open_map, server
 
 from artistspace import Workspace
 from artistspace.similarity.neighbours import nearest
@@ -55,9 +55,7 @@ def explorer(ws: Workspace) -> None:
     with launched() as browser:
         page, start = browser.new_page(viewport={"width": 1440, "height": 900}), time.perf_counter()
         with server(ws) as address:
-            page.goto(address)
-            page.wait_for_selector(".regions")
-            page.evaluate(MAP_IS_DRAWN)
+            open_map(page, address)
             seconds, frames = time.perf_counter() - start, page.evaluate(ZOOM_THROUGH)
     sizes = [region.artists for region in ws.map().regions]
     print(f"From starting `serve` to the map drawn: {seconds:.1f} s.")

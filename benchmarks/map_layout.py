@@ -14,7 +14,7 @@ from statistics import median, quantiles
 import numpy as np
 import orjson
 from scipy.spatial import KDTree
-from serving import MAP_IS_DRAWN, corpus_workspace, launched, server
+from serving import corpus_workspace, launched, open_map, server
 from sklearn.decomposition import PCA
 from sklearn.manifold import TSNE
 
@@ -87,9 +87,7 @@ def frames(ws: Workspace, atlas: Atlas) -> None:
     with server(ws) as address, launched() as browser:
         page = browser.new_page(viewport={"width": 1440, "height": 900})
         page.route("**/api/map*", lambda route: route.fulfill(body=orjson.dumps(atlas)))
-        page.goto(address)
-        page.wait_for_selector(".regions")
-        page.evaluate(MAP_IS_DRAWN)
+        open_map(page, address)
         times = page.evaluate(ZOOM_THROUGH)
     slow = quantiles(times, n=20)[-1]
     print(f"  a frame of {len(atlas.places):,}: median {median(times):.0f} ms, 95th percentile {slow:.0f} ms")

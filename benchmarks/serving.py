@@ -19,6 +19,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
 from statistics import median, quantiles
+from typing import Any
 
 import aiohttp
 
@@ -51,6 +52,12 @@ def server(ws: Workspace) -> Iterator[str]:
             process.terminate()
 
 
+def open_map(page: Any, address: str) -> None:
+    page.goto(address)
+    page.wait_for_selector(".regions")
+    page.evaluate(MAP_IS_DRAWN)
+
+
 def first_page(ws: Workspace) -> None:
     seconds = []
     with launched() as browser:
@@ -58,9 +65,7 @@ def first_page(ws: Workspace) -> None:
             with browser.new_context() as context:
                 page, start = context.new_page(), time.perf_counter()
                 with server(ws) as address:
-                    page.goto(address)
-                    page.wait_for_selector(".regions")
-                    page.evaluate(MAP_IS_DRAWN)
+                    open_map(page, address)
                     seconds.append(time.perf_counter() - start)
     print(f"From starting `serve` to the map drawn in Chromium: {median(seconds):.2f} s (target 2 s)")
 

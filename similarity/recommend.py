@@ -1,7 +1,7 @@
 """Artists to try, from one artist, several, or a whole library."""
 
 import math
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -10,7 +10,7 @@ from scipy import sparse
 
 from artistspace.common.errors import NoAnswer
 from artistspace.similarity.model import Scorer
-from artistspace.similarity.neighbours import best, candidate_scores
+from artistspace.similarity.neighbours import best, candidate_scores, row_blocks
 from artistspace.similarity.relations import Relations
 
 # These numbers were chosen for recall on half of the listeners of benchmarks/libraries.py.
@@ -23,7 +23,6 @@ _RETURN_POWER, _CLOSE_RETURN_POWER, _SURROUNDING_POWER = 0.5, 0.3, 0.8
 _CO_NAMING_POWER, _DESCRIPTION_POWER = 0.25, 0.1
 _PAGES_OF_DOUBT, _USUAL_SHARE = 10, 0.5
 _LEAST_COSINE, _LEAST_DESCRIPTION = 0.001, 0.02
-_BLOCK_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -112,7 +111,7 @@ def _second_look(
     shortlist = best(np.where(prior > 0, totals * prior, -np.inf)[None], ties, _SHORTLIST).indices[0]
     shortlist, factors = shortlist[shortlist >= 0], np.ones(len(ties))
     scale, by_rank = _RETURN_SHARE * len(ties), (20 / (20 + np.arange(_SURROUNDING))) ** 2
-    for block in _blocks(shortlist, len(ties)):
+    for block in map(shortlist.take, row_blocks(len(shortlist), len(ties))):
         scores = candidate_scores(model, block)
         ranks = np.array([np.searchsorted(np.sort(-row), -row[seeds], side="right") for row in scores])
         nearest = best(scores, ties, _SURROUNDING).indices
@@ -126,11 +125,6 @@ def _second_look(
     if len(shortlist):
         factors[shortlist] /= np.median(factors[shortlist])
     return factors
-
-
-def _blocks(rows: NDArray, size: int) -> Iterator[NDArray]:
-    step = max(1, _BLOCK_CELLS // size)
-    return (rows[start : start + step] for start in range(0, len(rows), step))
 
 
 def page_prior(relations: Relations, liked: Mapping[int, float]) -> NDArray:
@@ -180,7 +174,7 @@ class _Points:
         by_rank = np.sqrt(scale / (scale + np.arange(depth)))
         self.floor, self.closest = by_rank[-1], np.full(size, -1)
         highest, columns, values = np.full(size, -np.inf), [], []
-        for block in _blocks(rows, size):
+        for block in map(rows.take, row_blocks(len(rows), size)):
             for row, scores in zip(block, candidate_scores(model, block), strict=True):
                 self.closest[scores > highest] = row
                 np.maximum(highest, scores, out=highest)

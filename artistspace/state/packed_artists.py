@@ -58,16 +58,14 @@ class PackedRoster(Roster):
     def __init__(self, arrays: Arrays) -> None:
         self._arrays, self._packed = arrays, _PackedArtists(arrays)
         super().__init__(self._packed, Subset(self._packed, arrays["ranked"]))
-        self._whole = Roster(self.artists, self.ranked)  # quicker, once all the artists have been read
-        self._hashed = _HashedDirectory(self.artists, arrays["key_hashes"], arrays["key_artists"])
 
-    @property
+    @cached_property
     def directory(self) -> Directory:
-        return self._whole.directory if self._packed.is_read else self._hashed
+        return _HashedDirectory(self._packed, self._arrays["key_hashes"], self._arrays["key_artists"])
 
-    @property
+    @cached_property
     def rows(self) -> Mapping[str, int]:
-        return self._whole.rows if self._packed.is_read else _Rows(self, self._arrays["ranked"])
+        return _Rows(self, self._arrays["ranked"])
 
     @cached_property
     def ties(self) -> NDArray:
@@ -106,17 +104,23 @@ class _PackedArtists(Sequence[Artist]):
 
 
 class _HashedDirectory(Directory):
-    """Finds a name or an id without reading all the artists. Only a looser match does that."""
+    """Finds a name or an id without reading all the artists. Once they are read, the tables are quicker."""
 
-    def __init__(self, artists: Sequence[Artist], hashes: NDArray, indices: NDArray) -> None:
+    artists: _PackedArtists
+
+    def __init__(self, artists: _PackedArtists, hashes: NDArray, indices: NDArray) -> None:
         super().__init__(artists)
         self._key_hashes, self._key_artists = hashes, indices
 
     def with_id(self, artist_id: str) -> int | None:
+        if self.artists.is_read:
+            return super().with_id(artist_id)
         found = ((at, self.artists[at]) for at in self._candidates(artist_id))
         return next((at for at, artist in found if artist_id in (artist.id, *artist.former_ids)), None)
 
     def matches(self, text: str, accents_count: bool = False) -> list[int]:
+        if self.artists.is_read:
+            return super().matches(text, accents_count)
         if not (candidates := self._candidates(text)):
             return [] if accents_count else super().matches(text)
         among = Directory([self.artists[index] for index in candidates])
@@ -138,7 +142,7 @@ class _Rows(Mapping[str, int]):
     def __getitem__(self, artist_id: str) -> int:
         if (index := self._directory.with_id(artist_id)) is not None:
             row = int(self._ranked.searchsorted(self._ranked.dtype.type(index)))
-            if row < len(self._ranked) and self._ranked[row] == index:
+            if row < len(self._ranked) and self._artists[row].id == artist_id:
                 return row
         raise KeyError(artist_id)
 

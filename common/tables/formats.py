@@ -29,8 +29,8 @@ _JSON_SEPARATOR = re.compile(r"\s*,?\s*")
 _SURROGATE_ESCAPE = re.compile(r"\\u[dD]")
 _WEB_PAGE = re.compile(r"\s*(<\?xml[^>]*>\s*)?<(!doctype html|html[\s>])", re.IGNORECASE)
 _DOCUMENT = re.compile(r"\s*(#EXTM3U|#EXTINF|<\?xml|<!DOCTYPE |<[\w:-]+( [^<>]*)?>\s*<)")
-# Numbers stay as typed, and the NaN that Python writes for a missing value is no value.
 _FENCED = re.compile(r"```\w*([\r\n].*[\r\n])```\s*", re.DOTALL)  # as copied from Markdown
+# Numbers stay as typed, and the NaN that Python writes for a missing value is no value.
 _DECODER = json.JSONDecoder(parse_int=str, parse_float=str, parse_constant=lambda _: None)
 
 

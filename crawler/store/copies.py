@@ -71,8 +71,13 @@ def back_up(store: Store, path: PathLike) -> None:
             raise InputError.at(store.path, None, "this file is damaged, so no backup was written.")
 
 
+def _main_file(path: Path) -> closing[sqlite3.Connection]:
+    """Opened without its log, and without making any file beside it."""
+    return closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True))
+
+
 def _is_store(path: Path) -> bool:
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as db:
+    with _main_file(path) as db:
         try:
             return db.execute("PRAGMA application_id").fetchone() == (APPLICATION_ID,)
         except sqlite3.DatabaseError:
@@ -85,7 +90,7 @@ def check_log_is_its_own(path: Path) -> None:
     Each transaction writes the revision before it too, so the log of this file names the file's revision.
     No other connection of this process may be open: closing the file here would release its locks.
     """
-    with closing(sqlite3.connect(f"{path.absolute().as_uri()}?immutable=1", uri=True)) as db:
+    with _main_file(path) as db:
         try:
             (revision,) = db.execute("SELECT value FROM settings WHERE name = 'revision'").fetchone()
         except sqlite3.DatabaseError:  # cut off in a checkpoint, which the log completes

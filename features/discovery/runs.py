@@ -75,22 +75,20 @@ class WordCases(NamedTuple):
 
 
 def find_runs(index: PageIndex, docs: NDArray) -> tuple[Runs, WordCases]:
-    is_wanted = np.zeros(index.size + 1, bool)  # a deleted document is -1
-    is_wanted[docs] = True
     runs, cases = [], []
-    for segment in index.segments:
-        if (is_read := is_wanted[segment.docs]).any():
-            stream = only_texts(segment.stream(), is_read)
-            hashes = word_hashes(stream.words)
-            previous = np.roll(stream.ids, 1)
-            opens = (previous == SENTENCE) | (previous == BLOCK)
-            inside, lower = (
-                np.bincount(stream.ids[chosen], minlength=len(hashes))
-                for chosen in (stream.capital & ~opens, ~stream.capital)
-            )
-            is_everyday = (lower > inside)[stream.ids]
-            runs.append(_runs(stream, hashes, stream.capital & ~(opens & is_everyday), segment.docs[is_read]))
-            cases.append((hashes, inside, lower))
+    for segment, wanted in index.segments_with(docs):
+        is_read = wanted >= 0
+        stream = only_texts(segment.stream(), is_read)
+        hashes = word_hashes(stream.words)
+        previous = np.roll(stream.ids, 1)
+        opens = (previous == SENTENCE) | (previous == BLOCK)
+        inside, lower = (
+            np.bincount(stream.ids[chosen], minlength=len(hashes))
+            for chosen in (stream.capital & ~opens, ~stream.capital)
+        )
+        is_everyday = (lower > inside)[stream.ids]
+        runs.append(_runs(stream, hashes, stream.capital & ~(opens & is_everyday), segment.docs[is_read]))
+        cases.append((hashes, inside, lower))
     all_hashes, inside, lower = map(np.concatenate, zip(*cases, strict=True))
     distinct, which = np.unique(all_hashes, return_inverse=True)
     found = Runs(*map(np.concatenate, zip(*runs, strict=True)))

@@ -191,10 +191,7 @@ class _Update:
         busy = {name for task in self._running.values() for name in task.merged}
         names = next_merge([each for name, each in self._segment_set.segments.items() if name not in busy])
         if names:
-            old = [self._segment_set.open(name) for name in names]
-            self._running[self._submit(merge_segments, old)] = _Task(
-                np.empty(0, int), names, time.monotonic()
-            )
+            self._submit(merge_segments, list(map(self._segment_set.open, names)), np.empty(0, int), names)
         return bool(names)
 
     def _start_pages(self) -> bool:
@@ -204,17 +201,19 @@ class _Update:
             keys = self._take_pages()
         is_settled = not self._is_following and settle(self._store)
         pages = PageBatch(self._store.path.absolute(), (keys >> DIGEST_BITS).tolist(), is_settled)
-        task = _Task(keys, [], time.monotonic())
-        self._running[self._submit(partial(index_pages, mode=self._text_mode), pages)] = task
+        self._submit(partial(index_pages, mode=self._text_mode), pages, keys, [])
         return True
 
-    def _submit(self, build: Callable[[Any], list[NewSegment]], source: object) -> Future[list[NewSegment]]:
+    def _submit(
+        self, build: Callable[[Any], list[NewSegment]], source: object, keys: NDArray, merged: list[str]
+    ) -> None:
         self._is_single_task &= not len(self._waiting)
-        task = partial(deliver, self._inbox, build)
+        work, task = partial(deliver, self._inbox, build), _Task(keys, merged, time.monotonic())
         if self._is_single_task:
             # `map` runs a single item in this process, where `submit` would start a pool for it.
-            return INLINE.submit(next, self._workers.map(task, [source]))
-        return self._workers.submit(task, source)
+            self._running[INLINE.submit(next, self._workers.map(work, [source]))] = task
+        else:
+            self._running[self._workers.submit(work, source)] = task
 
     def _take_pages(self) -> NDArray:
         """An equal share of what waits and what the other workers have yet to do, within the limits."""

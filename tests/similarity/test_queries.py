@@ -70,7 +70,8 @@ def test_all_but_the_named_are_offered_whatever_the_size_of_a_block(positions, l
     at_once = recommend(line, line.ties, *named)
     assert {each.artist for each in at_once} == set(range(1, 8)) - liked - unliked - excluded
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(recommending, "_BLOCK_CELLS", 16)
+        for limit in "_BLOCK_CELLS", "_MOST_CELLS":
+            patch.setattr(f"artistspace.similarity.neighbours.{limit}", 16)
         assert recommend(line, line.ties, *[rows[::-1] for rows in named]) == at_once
 
 
