@@ -6,7 +6,10 @@ from html.parser import HTMLParser
 
 from w3lib.encoding import html_to_unicode
 
-_HEAD, _LONGEST_TAG = 32_768, 4096
+from artistspace.crawler.fetching.addresses import URL_LIMIT
+
+_HEAD = 32_768
+_LONGEST_TAG = 2 * URL_LIMIT  # its URL may be written with entities
 _PROMPT_SECONDS = 5  # after a longer wait, the page was meant to be read
 _SIGN = re.compile(rb"""=\s*+["']?(?i:refresh)["'\s/>]""")
 _CONTENT = re.compile(r"""\s*+(\d{1,9})[\d.]*+\s*+[;,\s]?\s*+(?:url\s*+=\s*+)?+(["']?)(.*)""", re.IGNORECASE)

@@ -29,6 +29,7 @@ def refresh(content):
         (refresh("0.5, /néw"), "/néw"),
         (b"<META CONTENT='0;url=/new' HTTP-EQUIV=REFRESH>", "/new"),
         (b"<noscript></noscript>" + refresh("0;url=/new"), "/new"),
+        pytest.param(refresh("0;url=/" + "a" * 8000), "/" + "a" * 8000, id="the longest URL"),
         (refresh("600;url=/new"), ""),
         (refresh("0"), ""),
         *((b"%b%b" % (start, refresh("0;url=/new")), "") for start in [b"<noscript>", b"<script>", b"<!-- "]),
